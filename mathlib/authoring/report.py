@@ -51,12 +51,15 @@ class Edit:
     new: str
 
 
+Status = Literal["checked", "quoted", "given", "stated", "case", "definition", "unchecked"]
+
+
 @dataclass(frozen=True)
 class Check:
     """What became of one number or formula. `detail` says how it was checked, or why it was not."""
 
     kind: Literal["number", "formula"]
-    status: Literal["checked", "quoted", "stated", "case"]
+    status: Status
     text: str
     detail: str
     display: bool = False

@@ -12,12 +12,14 @@ MARKS = {
     "stated": (r"\s*:\s*(\S.*)", "<!--stated: reason -->"),
     "worked": (r"(|\s+(?:\w+\s*=|\*\*).*)", "<!--worked--> or <!--worked a=0.9, y=1 -->"),
     "case": (r"()", "<!--case-->"),
+    "is": (r"\s+(\S.*)", "<!--is expression -->"),
     "within": (r"\s+(\S.*)", "<!--within 1e-6 -->"),
     "equivalent": (r"\s+(\S.*?:\s+\S.*)", "<!--equivalent alteration: reason -->"),
     "ask": (r"\s+(\S.*)", "<!--ask expression, places=4 -->"),
     "list": (r"\s+(checks|symbols|uses)", "<!--list checks-->, <!--list symbols--> or <!--list uses-->"),
 }
-ON_FORMULAS = ("stated", "worked", "case", "within", "equivalent")
+MAY_OPEN_A_NOTE = ("case", "within", "list", "ask", "worked", "equivalent", "is")
+ON_FORMULAS = ("stated", "worked", "case", "is", "within", "equivalent")
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,10 @@ def read_mark(comment: str, start: int) -> Mark | None:
     rest = body[len(name) :]
     spaced = comment[4].isspace()
     # After a space, "case" or "list" may well begin an author's own note.
-    is_note = spaced and name in ("case", "within", "list", "ask", "worked", "equivalent") and "=" not in rest
+    is_note = spaced and name in MAY_OPEN_A_NOTE and "=" not in rest
     if name in MARKS:
         if found := re.fullmatch(MARKS[name][0], rest, re.DOTALL):
-            if not (is_note and name in ("ask", "within")):
+            if not (is_note and name in ("ask", "within", "is")):
                 return Mark(start, start + length, name, " ".join(found[1].split("\n")).strip())
         elif not is_note and not re.match(r"={3,}", body):
             raise ValueError(f"this mark is incomplete or misspelled; write {MARKS[name][1]}")
