@@ -1,6 +1,7 @@
-"""Array types, and the input checks that the formula modules share.
+"""Array types, and the one home of the checks on arguments.
 
-Each check takes the argument's name, so that its error can say which argument is wrong.
+Each check takes the argument's name, so that its error can say which argument is wrong, and returns the
+value in the form that a formula can rely on: float64 arrays, Python floats and Python integers.
 """
 
 from contextlib import suppress
@@ -53,10 +54,38 @@ def matrix(name: str, values: ArrayLike, columns: int | None = None) -> Matrix:
     return array
 
 
+def as_vector(name: str, values: ArrayLike, length: int | None = None) -> Vector:
+    """A list of finite numbers that is not empty, of the given length if there is one."""
+    array = finite(name, values)
+    if array.ndim != 1 or array.size == 0 or length not in (None, array.size):
+        raise ValueError(
+            f"{name} must be a list of {length or 'one or more'} numbers, not shape {array.shape}"
+        )
+    return array
+
+
+def batch(name: str, values: ArrayLike) -> Array:
+    """One or more examples: a finite vector of single measurements, or a matrix."""
+    array = finite(name, values)
+    if array.ndim not in (1, 2) or array.size == 0:
+        raise ValueError(
+            f"{name} must be a vector or a matrix with at least one row, but has shape {array.shape}"
+        )
+    return array
+
+
 def probabilities(name: str, values: ArrayLike) -> Array:
     """Values from 0 to 1."""
     p = numbers(name, values)
     return require(name, p, (p >= 0) & (p <= 1), "between 0 and 1")
+
+
+def as_distribution(name: str, probabilities: ArrayLike, length: int | None = None) -> Vector:
+    """A vector of probabilities that add up to 1."""
+    p = as_vector(name, probabilities, length)
+    if (p < 0).any() or abs(p.sum() - 1) > 1e-9:
+        raise ValueError(f"{name} must hold probabilities that are not negative and add up to 1")
+    return p
 
 
 def binary_labels(name: str, values: ArrayLike) -> Array:
@@ -76,6 +105,13 @@ def class_indices(name: str, values: ArrayLike, classes: int) -> Indices:
     y = numbers(name, values)
     valid = (y >= 0) & (y < classes) & (y == np.floor(y))
     return require(name, y, valid, f"a class index from 0 to {classes - 1}").astype(np.intp)
+
+
+def labeled(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Vector]:
+    """Examples in rows, and a label of ±1 for each."""
+    X, y = matrix("X", X), signed_labels("y", y)
+    one_per_row("y", y, X)
+    return X, y
 
 
 def one_hot(y: ArrayLike, classes: int) -> Matrix:
@@ -113,16 +149,43 @@ def real(value: object) -> float:
     return np.nan
 
 
-def positive(name: str, value: object, *, or_zero: bool = False) -> float:
-    """One finite number above zero; with `or_zero`, zero too."""
-    number = real(value)
-    if 0 < number < np.inf or (or_zero and number == 0):
-        return number
-    raise ValueError(f"{name} must be {'zero or ' if or_zero else ''}a positive number, not {value!r}")
+def positive(name: str, value: object) -> float:
+    """One finite number above 0."""
+    if not 0 < real(value) < np.inf:
+        raise ValueError(f"{name} must be a positive number, not {value!r}")
+    return real(value)
 
 
-def count(name: str, value: object, least: int = 0) -> int:
-    """One whole number, no smaller than `least`."""
-    if isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least:
-        return int(value)
-    raise ValueError(f"{name} must be a whole number, at least {least}, not {value!r}")
+def nonnegative(name: str, value: object) -> float:
+    """One finite number that is 0 or more."""
+    if not 0 <= real(value) < np.inf:
+        raise ValueError(f"{name} must be zero or a positive number, not {value!r}")
+    return real(value)
+
+
+def open_unit_interval(name: str, value: object) -> float:
+    """One number strictly between 0 and 1, such as a failure probability δ."""
+    if not 0 < real(value) < 1:
+        raise ValueError(f"{name} must lie strictly between 0 and 1, not {value!r}")
+    return real(value)
+
+
+def closed_unit_interval(name: str, value: object) -> float:
+    """One number from 0 to 1, both included, such as a probability."""
+    if not 0 <= real(value) <= 1:
+        raise ValueError(f"{name} must lie between 0 and 1, not {value!r}")
+    return real(value)
+
+
+def count(name: str, value: object, least: int = 0, most: int | None = None) -> int:
+    """One whole number from `least` to `most`, as a Python integer, whose powers cannot overflow."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, at least {least}, not {value!r}")
+    if most is not None and int(value) > most:
+        raise ValueError(f"{name} must be at most {most:,}, not {int(value):,}")
+    return int(value)
+
+
+def positive_count(name: str, value: object, *, least: int = 1, most: int | None = None) -> int:
+    """A count that starts at 1."""
+    return count(name, value, least, most)

@@ -7,7 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib.activations import softmax
-from mathlib.arrays import Indices, Matrix, Vector, class_indices, finite, matrix, one_per_row, positive
+from mathlib.arrays import (
+    Indices,
+    Matrix,
+    Vector,
+    class_indices,
+    finite,
+    matrix,
+    nonnegative,
+    one_per_row,
+    positive,
+)
 from mathlib.losses import cross_entropy_from_logits, squared_loss
 
 NEWTON_STEPS = 100  # about seven are needed
@@ -139,7 +149,7 @@ def fit_ridge(X: ArrayLike, y: ArrayLike, alpha: float) -> Ridge:
     >>> print(f"{line.coefficients[0]:.1f} {line.intercept:.1f}")
     2.0 1.0
     """
-    X, y, alpha = matrix("X", X), finite("y", y), positive("alpha", alpha, or_zero=True)
+    X, y, alpha = matrix("X", X), finite("y", y), nonnegative("alpha", alpha)
     one_per_row("y", y, X)
     m, n = len(X), X.shape[1] + 1
     # The penalty is the squared error of n more rows. Solving it so avoids DᵀD, which loses half the digits.

@@ -23,9 +23,9 @@ from mathlib.arrays import (
     count,
     finite,
     matrix,
+    nonnegative,
     numbers,
     one_hot,
-    positive,
 )
 from mathlib.losses import binary_cross_entropy_from_logits, cross_entropy_from_logits
 
@@ -109,7 +109,7 @@ def initialize(
     if len(sizes) < 2:
         raise ValueError("sizes must give the number of inputs and of units in at least one layer")
     shapes = pairwise(count("each of sizes", size, least=1) for size in sizes)
-    scale = positive("scale", scale, or_zero=True)
+    scale = nonnegative("scale", scale)
     random = np.random.default_rng(count("seed", seed))
     layers = []
     for inputs, units in shapes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Array, finite
+from mathlib.arrays import Array, batch, finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +36,7 @@ def fit_scaling(X: ArrayLike) -> Scaling:
     >>> print(f"{fit_scaling([0, 2]).apply(10):.0f}")
     9
     """
-    X = finite("X", X)
-    if X.ndim not in (1, 2) or X.size == 0:
-        raise ValueError(f"X must be a vector or a matrix with at least one row, but has shape {X.shape}")
+    X = batch("X", X)
     # Compare the values themselves: rounding can give a constant column a tiny deviation.
     constant = np.flatnonzero((X[0] == X).all(axis=0))
     if constant.size:

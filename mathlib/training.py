@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Indices, Vector, count, finite, matrix, positive
+from mathlib.arrays import Indices, Vector, count, finite, matrix, nonnegative
 from mathlib.network import Network, backward, forward, mean_loss, targets
 
 
@@ -36,7 +36,7 @@ class Training:
 
 def step(network: Network, X: ArrayLike, y: ArrayLike, rate: float) -> Network:
     """A new network, one step downhill: W − rate·dW and b − rate·db."""
-    rate = positive("rate", rate, or_zero=True)
+    rate = nonnegative("rate", rate)
     gradients = backward(network, forward(network, X), y)
     W = {l: network.W[l] - rate * gradients.dW[l] for l in network.W}
     b = {l: network.b[l] - rate * gradients.db[l] for l in network.b}
@@ -77,7 +77,7 @@ def descend(
     >>> next(state.step for state in states if state.loss < 0.01)
     813
     """
-    X, rate = matrix("X", X), positive("rate", rate, or_zero=True)
+    X, rate = matrix("X", X), nonnegative("rate", rate)
     Y = targets(network, y, len(X))
     loss = mean_loss(network, X, Y)
     for t, rows in enumerate(batches(len(X), batch_size, seed)):

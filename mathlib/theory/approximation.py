@@ -15,10 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib.activations import relu
-from mathlib.arrays import Vector, finite
+from mathlib.arrays import Vector, as_vector, finite, positive, positive_count
 from mathlib.network import Network, forward, from_layers
-from mathlib.theory.checks import positive_count, positive_number
-from mathlib.theory.outcomes import as_vector
 
 Function: TypeAlias = Callable[[Vector], ArrayLike]  # applied to each entry of an array
 
@@ -44,7 +42,8 @@ def interpolating_network(f: Function, n: int) -> Network:
 
 def output(network: Network, x: ArrayLike) -> Vector:
     """The network's last score at each number x: a linear output, with no sigmoid after it."""
-    return forward(network, as_vector("x", x)[:, None]).Z[network.L][:, 0]
+    x = as_vector("x", x)
+    return forward(network, x[:, None]).Z[network.L][:, 0]
 
 
 def _grid(n: int, end: float = 1.0) -> Vector:
@@ -60,8 +59,9 @@ def interpolation_error(f: Function, n: int, *, end: float = 1.0) -> float:
     >>> interpolation_error(np.square, 4) == 1 / 64
     True
     """
+    end = positive("end", end)
     network = interpolating_network(f, n)
-    x = _grid(n, positive_number("end", end))
+    x = _grid(n, end)
     return float(np.abs(output(network, x) - _values(f, x)).max())
 
 

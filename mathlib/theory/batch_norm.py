@@ -17,9 +17,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Array, Vector, finite
-from mathlib.theory.checks import enumerable, nonnegative_number, positive_count
-from mathlib.theory.outcomes import as_vector
+from mathlib.arrays import Array, Vector, as_vector, batch, count, finite, nonnegative, positive_count
+from mathlib.theory.checks import enumerable
 
 
 def batch_norm(Z: ArrayLike, gamma: ArrayLike = 1, beta: ArrayLike = 0, epsilon: float = 1e-5) -> Array:
@@ -51,10 +50,7 @@ def batch_norm_gradient(
 def outputs_over_batches(z: ArrayLike, row: int, size: int, epsilon: float = 1e-5) -> Vector:
     """One example's output in every batch of this size that holds it: it depends on its companions."""
     z = as_vector("z", z)
-    row, size = (
-        positive_count("row", row, least=0, most=len(z) - 1),
-        positive_count("size", size, most=len(z)),
-    )
+    row, size = count("row", row, most=len(z) - 1), positive_count("size", size, most=len(z))
     enumerable("size", math.comb(len(z) - 1, size - 1), limit=2**20 // size)
     batches = [(z[row], *others) for others in combinations(np.delete(z, row).tolist(), size - 1)]
     return np.asarray(batch_norm(np.array(batches).T, epsilon=epsilon)[0])
@@ -62,15 +58,14 @@ def outputs_over_batches(z: ArrayLike, row: int, size: int, epsilon: float = 1e-
 
 def output_bound(size: int) -> float:
     """√(m − 1): the largest standardized score that a batch of m can hold."""
-    return math.sqrt(positive_count("size", size) - 1)
+    size = positive_count("size", size)
+    return math.sqrt(size - 1)
 
 
 def _standardize(Z: ArrayLike, epsilon: float) -> tuple[Array, Array]:
-    Z = finite("Z", Z)
-    if Z.ndim not in (1, 2) or Z.size == 0:
-        raise ValueError(f"Z must be a vector or a matrix with at least one row, but has shape {Z.shape}")
+    Z, epsilon = batch("Z", Z), nonnegative("epsilon", epsilon)
     Z = Z - Z[0]  # equal scores become exact zeros, whereas their mean may be off by a rounding error
-    spread = np.sqrt(Z.var(axis=0) + nonnegative_number("epsilon", epsilon))
+    spread = np.sqrt(Z.var(axis=0) + epsilon)
     if (spread == 0).any():
         raise ValueError("epsilon must be positive when a unit's scores are all equal")
     return (Z - Z.mean(axis=0)) / spread, spread

@@ -18,10 +18,20 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Array, Matrix, Vector, finite, probabilities, same_shape
+from mathlib.arrays import (
+    Array,
+    Matrix,
+    Vector,
+    as_distribution,
+    as_vector,
+    finite,
+    positive_count,
+    probabilities,
+    same_shape,
+)
 from mathlib.losses import squared_loss
-from mathlib.theory.checks import enumerable, positive_count
-from mathlib.theory.outcomes import as_distribution, as_vector, tallies
+from mathlib.theory.checks import enumerable
+from mathlib.theory.outcomes import tallies
 
 Loss: TypeAlias = Callable[[ArrayLike, ArrayLike], Array]  # the label first, then the prediction
 
@@ -81,7 +91,8 @@ def missed_probability(p: ArrayLike, q: ArrayLike) -> Array:
 
 def all_forecasts(classes: int, steps: int) -> Matrix:
     """Every distribution on the classes whose probabilities are multiples of 1/steps, one to a row."""
-    return tallies("steps", steps, positive_count("classes", classes, most=200)) / steps
+    classes = positive_count("classes", classes, most=200)
+    return tallies("steps", steps, classes) / steps
 
 
 def best_forecast(p: ArrayLike, steps: int = 100, cost: Loss = cross_entropy) -> Vector:
@@ -91,5 +102,6 @@ def best_forecast(p: ArrayLike, steps: int = 100, cost: Loss = cross_entropy) ->
     >>> best_forecast(p).tolist(), best_forecast(p, cost=missed_probability).tolist()
     ([0.7, 0.2, 0.1], [1.0, 0.0, 0.0])
     """
-    q = all_forecasts(len(as_distribution("p", p)), steps)
+    p = as_distribution("p", p)
+    q = all_forecasts(len(p), steps)
     return np.array(q[cost(p, q).argmin()])

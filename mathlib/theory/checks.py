@@ -1,56 +1,35 @@
-"""Input checks shared by the demonstrations. Each returns its value or raises a ValueError naming it."""
+"""Limits on the work that a demonstration takes on, so that a browser is not left hanging.
 
-import math
-from numbers import Integral, Real
+The checks on an argument's own value are in `mathlib.arrays`.
+"""
+
+from mathlib.arrays import closed_unit_interval, open_unit_interval, positive_count
+from mathlib.arrays import nonnegative as nonnegative_number
+from mathlib.arrays import positive as positive_number
+
+__all__ = [
+    "MAX_CASES",
+    "MAX_ENTRIES",
+    "affordable",
+    "closed_unit_interval",
+    "enumerable",
+    "nonnegative_number",
+    "open_unit_interval",
+    "positive_count",
+    "positive_number",
+]
 
 #: The most cases that a demonstration lists one by one: a browser gets through them in about a second.
 MAX_CASES = 2**20
 
-
-def _number(name: str, value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
-        raise ValueError(f"{name} must be a finite number, not {value!r}")
-    return float(value)
+#: The most numbers that a table of outcomes may hold: 32 MB.
+MAX_ENTRIES = 2**22
 
 
-def open_unit_interval(name: str, value: float) -> float:
-    """A number strictly between 0 and 1, such as a failure probability δ."""
-    if not 0 < _number(name, value) < 1:
-        raise ValueError(f"{name} must lie strictly between 0 and 1, not {value}")
-    return float(value)
-
-
-def closed_unit_interval(name: str, value: float) -> float:
-    """A number from 0 to 1, both included, such as a probability."""
-    if not 0 <= _number(name, value) <= 1:
-        raise ValueError(f"{name} must lie between 0 and 1, not {value}")
-    return float(value)
-
-
-def positive_number(name: str, value: float) -> float:
-    """A finite number above 0."""
-    if _number(name, value) <= 0:
-        raise ValueError(f"{name} must be positive, not {value}")
-    return float(value)
-
-
-def nonnegative_number(name: str, value: float) -> float:
-    """A finite number that is 0 or more."""
-    if _number(name, value) < 0:
-        raise ValueError(f"{name} must not be negative, but is {value}")
-    return float(value)
-
-
-def positive_count(name: str, value: int, *, least: int = 1, most: int | None = None) -> int:
-    """A whole number from `least` to `most`, as a Python integer, whose powers cannot overflow."""
-    if isinstance(value, bool) or not isinstance(value, Integral):
-        raise ValueError(f"{name} must be a whole number, not {value!r}")
-    count = int(value)
-    if count < least:
-        raise ValueError(f"{name} must be at least {least}, not {count}")
-    if most is not None and count > most:
-        raise ValueError(f"{name} must be at most {most:,}, not {count:,}")
-    return count
+def affordable(name: str, size: int, limit: int = MAX_ENTRIES) -> None:
+    """Refuse a computation of more than `limit` numbers before it starts."""
+    if size > limit:
+        raise ValueError(f"{name} is too large: it calls for more than {limit:,} numbers")
 
 
 def enumerable(name: str, cases: int, *, limit: int = MAX_CASES) -> int:

@@ -16,16 +16,15 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Matrix, Vector
-from mathlib.theory.checks import positive_count
-from mathlib.theory.outcomes import as_vector
+from mathlib.arrays import Matrix, Vector, as_vector, count, positive_count
 
 MAX_LENGTH = 256
 
 
 def shift(x: ArrayLike, by: int = 1) -> Vector:
     """Move every entry to the right, or to the left if `by` is negative. What falls off comes back."""
-    return np.roll(as_vector("x", x), positive_count("by", by, least=-(2**30), most=2**30))
+    x, by = as_vector("x", x), count("by", by, least=-(2**30), most=2**30)
+    return np.roll(x, by)
 
 
 def convolve(x: ArrayLike, kernel: ArrayLike, *, wrap: bool = True) -> Vector:

@@ -19,8 +19,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Matrix, Vector, matrix
-from mathlib.theory.checks import enumerable, positive_count, positive_number
+from mathlib.arrays import Matrix, Vector, count, matrix, positive, positive_count
+from mathlib.theory.checks import enumerable
 from mathlib.theory.outcomes import sequences
 from mathlib.theory.union_bound import finite_set_bound
 
@@ -35,7 +35,8 @@ def _distances(points: Matrix, center: Vector, norm: float) -> Vector:
 
 def cube_grid(d: int, side: int) -> Matrix:
     """A grid of sideᵈ points in [−1, 1]ᵈ, the unit ball of the largest-difference norm."""
-    return sequences("d", np.linspace(-1, 1, positive_count("side", side, least=2, most=10_000)), d)
+    side = count("side", side, least=2, most=10_000)
+    return sequences("d", np.linspace(-1, 1, side), d)
 
 
 def greedy_cover(points: ArrayLike, epsilon: float, *, norm: float = math.inf) -> list[int]:
@@ -46,12 +47,12 @@ def greedy_cover(points: ArrayLike, epsilon: float, *, norm: float = math.inf) -
     >>> greedy_cover([[0.0], [0.1], [0.2], [0.3], [0.4]], 0.1)
     [0, 2, 4]
     """
-    S, reach = matrix("points", points), positive_number("epsilon", epsilon) * _ROUNDING
+    S, epsilon = matrix("points", points), positive("epsilon", epsilon)
     enumerable("points", len(S) * S.size, limit=2**24)  # at worst every point is a center
     centers, uncovered = [], np.arange(len(S))
     while len(uncovered):
         centers.append(int(uncovered[0]))
-        uncovered = uncovered[_distances(S[uncovered], S[uncovered[0]], norm) > reach]
+        uncovered = uncovered[_distances(S[uncovered], S[uncovered[0]], norm) > epsilon * _ROUNDING]
     return centers
 
 
@@ -61,8 +62,9 @@ def smallest_cover(points: ArrayLike, epsilon: float, *, norm: float = math.inf)
     >>> smallest_cover([[0.0], [0.1], [0.2], [0.3], [0.4]], 0.1)
     [0, 3]
     """
-    S, reach = matrix("points", points), positive_number("epsilon", epsilon) * _ROUNDING
+    S, epsilon = matrix("points", points), positive("epsilon", epsilon)
     enumerable("points", 2 ** len(S), limit=2**18)
+    reach = epsilon * _ROUNDING
     balls = [set(np.flatnonzero(_distances(S, center, norm) <= reach).tolist()) for center in S]
     subsets = (rows for size in range(1, len(S) + 1) for rows in combinations(range(len(S)), size))
     return next(list(rows) for rows in subsets if len(set().union(*(balls[i] for i in rows))) == len(S))
@@ -82,13 +84,13 @@ def cover_radius(points: ArrayLike, centers: ArrayLike, *, norm: float = math.in
 
 def volume_bound(d: int, epsilon: float) -> float:
     """(1 + 2/ε)ᵈ, or infinity where that passes the largest float."""
-    base, d = 1 + 2 / positive_number("epsilon", epsilon), positive_count("d", d)
+    d, epsilon = positive_count("d", d), positive("epsilon", epsilon)
     with np.errstate(over="ignore"):
-        return float(np.float64(base) ** float(d))
+        return float(np.float64(1 + 2 / epsilon) ** float(d))
 
 
 def covering_bound(hypotheses: ArrayLike, m: int, epsilon: float, *, L: float = 1.0) -> float:
     """2N exp(−mε²/2), where N is the size of the greedy cover of the predictors at radius ε/(4L)."""
-    epsilon = positive_number("epsilon", epsilon)
-    cover = greedy_cover(matrix("hypotheses", hypotheses), epsilon / (4 * positive_number("L", L)))
+    hypotheses, epsilon, L = matrix("hypotheses", hypotheses), positive("epsilon", epsilon), positive("L", L)
+    cover = greedy_cover(hypotheses, epsilon / (4 * L))
     return finite_set_bound(len(cover), m, epsilon / 2)

@@ -16,9 +16,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import matrix, signed_labels
+from mathlib.arrays import as_vector, matrix, signed_labels
 from mathlib.theory.empirical_risk import empirical_risk, every_sample
-from mathlib.theory.outcomes import as_vector
 from mathlib.theory.risk import Distribution, bayes_risk, risk
 
 

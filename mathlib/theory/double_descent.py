@@ -21,10 +21,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Matrix, Vector
-from mathlib.theory.checks import nonnegative_number, positive_count
-from mathlib.theory.inputs import affordable, generator
-from mathlib.theory.outcomes import as_vector
+from mathlib.arrays import Matrix, Vector, as_vector, nonnegative, positive_count
+from mathlib.theory.checks import affordable
+from mathlib.theory.inputs import generator
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +44,7 @@ def fit_many(
     The true risk of weights w is ‖w − β‖² + σ², where an unused input has weight 0.
     """
     beta, m, p, noise = _model(beta, m, p, noise)
-    alpha, trials = nonnegative_number("alpha", alpha), positive_count("trials", trials)
+    alpha, trials = nonnegative("alpha", alpha), positive_count("trials", trials)
     affordable("trials × m × beta", trials * m * (len(beta) + 1), limit=2**21)
     normal = generator(seed).standard_normal((trials, m, len(beta) + 1))
     X, y = normal[:, :, :p], (normal @ np.append(beta, noise))[:, :, None]
@@ -77,4 +76,4 @@ def expected_risk(beta: ArrayLike, m: int, p: int, noise: float) -> float:
 def _model(beta: ArrayLike, m: int, p: int, noise: float) -> tuple[Vector, int, int, float]:
     beta = as_vector("beta", beta)
     p = positive_count("p", p, most=len(beta))
-    return beta, positive_count("m", m), p, nonnegative_number("noise", noise)
+    return beta, positive_count("m", m), p, nonnegative("noise", noise)

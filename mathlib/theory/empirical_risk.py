@@ -14,11 +14,22 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Array, Indices, Matrix, Vector, class_indices, finite, matrix
+from mathlib.arrays import (
+    Array,
+    Indices,
+    Matrix,
+    Vector,
+    as_vector,
+    class_indices,
+    finite,
+    matrix,
+    open_unit_interval,
+    positive,
+)
 from mathlib.losses import zero_one_loss
 from mathlib.theory.best_prediction import Loss
-from mathlib.theory.checks import enumerable, open_unit_interval, positive_number
-from mathlib.theory.outcomes import MAX_ENTRIES, as_vector, chance_of_reaching, multinomial, smallest_radius
+from mathlib.theory.checks import MAX_ENTRIES, enumerable
+from mathlib.theory.outcomes import chance_of_reaching, multinomial, smallest_radius
 from mathlib.theory.risk import Distribution, loss_table, risk
 
 
@@ -75,11 +86,13 @@ class Samples:
 
     def gap_chance(self, epsilon: float) -> float:
         """P(some predictor has |R̂(f) − R(f)| ≥ ε), which the uniform bounds are about."""
-        return chance_of_reaching(self.largest_gap, self.chance, positive_number("epsilon", epsilon))
+        epsilon = positive("epsilon", epsilon)
+        return chance_of_reaching(self.largest_gap, self.chance, epsilon)
 
     def gap_radius(self, delta: float) -> float:
         """The smallest r that holds all the gaps at once with probability at least 1 − δ."""
-        return smallest_radius(self.largest_gap, self.chance, open_unit_interval("delta", delta))
+        delta = open_unit_interval("delta", delta)
+        return smallest_radius(self.largest_gap, self.chance, delta)
 
 
 def every_sample(data: Distribution, hypotheses: ArrayLike, m: int, loss: Loss = zero_one_loss) -> Samples:

@@ -17,9 +17,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Array, Matrix, Vector, finite, matrix
-from mathlib.theory.checks import positive_count, positive_number
-from mathlib.theory.outcomes import as_vector
+from mathlib.arrays import Array, Matrix, Vector, as_vector, finite, matrix, positive, positive_count
 
 MAX_STEPS = 10_000
 
@@ -32,8 +30,10 @@ class LeastSquares:
     y: Vector
 
     def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
-        object.__setattr__(self, "X", matrix("X", X).copy())
-        object.__setattr__(self, "y", as_vector("y", y, len(self.X)).copy())
+        X = matrix("X", X)
+        y = as_vector("y", y, len(X))
+        object.__setattr__(self, "X", X.copy())
+        object.__setattr__(self, "y", y.copy())
 
     def value(self, w: ArrayLike) -> Array:
         """f(w), or f at each row of a path."""
@@ -48,7 +48,8 @@ class LeastSquares:
 
     def row_gradients(self, w: ArrayLike) -> Matrix:
         """The gradient of each example's own loss, 2(xᵢ·w − yᵢ)xᵢ, one to a row."""
-        return 2 * (self.X @ as_vector("w", w, self.X.shape[1]) - self.y)[:, None] * self.X
+        w = as_vector("w", w, self.X.shape[1])
+        return 2 * (self.X @ w - self.y)[:, None] * self.X
 
     def gradient(self, w: ArrayLike) -> Vector:
         """∇f(w), the mean of the rows' gradients."""
@@ -78,8 +79,10 @@ def descend(gradient: Callable[[Vector], ArrayLike], start: ArrayLike, rate: flo
     >>> descend(lambda w: 2 * w, start=[8], rate=0.25, steps=3).ravel().tolist()
     [8.0, 4.0, 2.0, 1.0]
     """
-    path, rate = [as_vector("start", start)], positive_number("rate", rate)
-    for k in range(1, positive_count("steps", steps, most=MAX_STEPS) + 1):
+    start, rate = as_vector("start", start), positive("rate", rate)
+    steps = positive_count("steps", steps, most=MAX_STEPS)
+    path = [start]
+    for k in range(1, steps + 1):
         w = path[-1]
         path.append(w - rate * as_vector("gradient", gradient(w), len(w)))
         if np.abs(path[-1]).max() > 1e100:  # stop while the squares still fit in a float
@@ -89,13 +92,17 @@ def descend(gradient: Callable[[Vector], ArrayLike], start: ArrayLike, rate: flo
 
 def convex_bound(f: LeastSquares, start: ArrayLike, rate: float, steps: int) -> Vector:
     """‖w₀ − w*‖² / (2ηk) for k = 0, …, steps; infinite at k = 0. It is promised only for η ≤ 1/L."""
-    k = np.arange(1, positive_count("steps", steps, most=MAX_STEPS) + 1)
-    error = as_vector("start", start, f.X.shape[1]) - f.minimizer
-    return np.append(np.inf, error @ error / (2 * positive_number("rate", rate) * k))
+    steps, start = positive_count("steps", steps, most=MAX_STEPS), as_vector("start", start, f.X.shape[1])
+    rate = positive("rate", rate)
+    k = np.arange(1, steps + 1)
+    error = start - f.minimizer
+    return np.append(np.inf, error @ error / (2 * rate * k))
 
 
 def strongly_convex_bound(f: LeastSquares, start: ArrayLike, rate: float, steps: int) -> Vector:
     """(1 − ημ)ᵏ (f(w₀) − f(w*)) for k = 0, …, steps. It is promised only for η ≤ 1/L."""
-    k = np.arange(positive_count("steps", steps, most=MAX_STEPS) + 1)
-    shrink = max(1 - positive_number("rate", rate) * f.mu, 0.0)
-    return np.asarray(shrink**k * f.excess(as_vector("start", start, f.X.shape[1])))
+    steps, rate = positive_count("steps", steps, most=MAX_STEPS), positive("rate", rate)
+    start = as_vector("start", start, f.X.shape[1])
+    k = np.arange(steps + 1)
+    shrink = max(1 - rate * f.mu, 0.0)
+    return np.asarray(shrink**k * f.excess(start))

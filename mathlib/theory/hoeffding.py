@@ -12,15 +12,16 @@ import math
 
 import numpy as np
 
-from mathlib.arrays import Vector
-from mathlib.theory.checks import closed_unit_interval, open_unit_interval, positive_count, positive_number
+from mathlib.arrays import Vector, closed_unit_interval, open_unit_interval, positive, positive_count
+from mathlib.theory.inputs import draws
 from mathlib.theory.outcomes import chance_of_reaching, multinomial, smallest_radius
 
 
 def hoeffding_bound(m: int, epsilon: float, *, c: float = 1.0, two_sided: bool = True) -> float:
     """2 exp(−2mε²/c²), or half of it for one side. Above 1 it is true and says nothing."""
-    ratio = positive_number("epsilon", epsilon) / positive_number("c", c)
-    return (2 if two_sided else 1) * math.exp(-2 * positive_count("m", m) * ratio * ratio)
+    m, epsilon, c = positive_count("m", m), positive("epsilon", epsilon), positive("c", c)
+    sides, ratio = 2 if two_sided else 1, epsilon / c
+    return sides * math.exp(-2 * m * ratio * ratio)
 
 
 def hoeffding_radius(m: int, delta: float, *, c: float = 1.0, two_sided: bool = True) -> float:
@@ -29,8 +30,9 @@ def hoeffding_radius(m: int, delta: float, *, c: float = 1.0, two_sided: bool = 
     >>> print(f"{hoeffding_radius(102, 0.05):.4f}")
     0.1345
     """
-    logarithm = math.log(2 if two_sided else 1) - math.log(open_unit_interval("delta", delta))
-    return positive_number("c", c) * math.sqrt(logarithm / (2 * positive_count("m", m)))
+    m, delta, c = positive_count("m", m), open_unit_interval("delta", delta), positive("c", c)
+    sides = 2 if two_sided else 1
+    return c * math.sqrt((math.log(sides) - math.log(delta)) / (2 * m))
 
 
 def deviations(m: int, p: float, *, c: float = 1.0, copies: int = 1) -> tuple[Vector, Vector]:
@@ -39,11 +41,9 @@ def deviations(m: int, p: float, *, c: float = 1.0, copies: int = 1) -> tuple[Ve
     With `copies` above 1 the m examples are m/copies independent ones, each recorded that many times,
     which breaks independence.
     """
-    m, copies, p = positive_count("m", m), positive_count("copies", copies), closed_unit_interval("p", p)
-    if m % copies:
-        raise ValueError(f"copies must divide m, and {copies} does not divide {m}")
-    counts, chance = multinomial([p, 1 - p], m // copies)
-    return positive_number("c", c) * (counts[:, 0] / (m // copies) - p), chance
+    n, p, c = draws(m, copies), closed_unit_interval("p", p), positive("c", c)
+    counts, chance = multinomial([p, 1 - p], n)
+    return c * (counts[:, 0] / n - p), chance
 
 
 def deviation_chance(
@@ -56,11 +56,13 @@ def deviation_chance(
     >>> print(f"{deviation_chance(100, 0.5, 0.1, copies=10):.4f}")
     0.7539
     """
+    epsilon = positive("epsilon", epsilon)
     gap, chance = deviations(m, p, c=c, copies=copies)
-    return chance_of_reaching(np.abs(gap) if two_sided else gap, chance, positive_number("epsilon", epsilon))
+    return chance_of_reaching(np.abs(gap) if two_sided else gap, chance, epsilon)
 
 
 def true_radius(m: int, p: float, delta: float, *, c: float = 1.0, copies: int = 1) -> float:
     """The smallest r with P(|Z̄ − E Z̄| > r) ≤ δ. Unlike Hoeffding's radius, it needs the unknown p."""
+    delta = open_unit_interval("delta", delta)
     gap, chance = deviations(m, p, c=c, copies=copies)
-    return smallest_radius(np.abs(gap), chance, open_unit_interval("delta", delta))
+    return smallest_radius(np.abs(gap), chance, delta)

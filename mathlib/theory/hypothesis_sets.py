@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib.activations import ACTIVATIONS
-from mathlib.arrays import Matrix, matrix
-from mathlib.theory.checks import enumerable, positive_count
-from mathlib.theory.outcomes import MAX_ENTRIES, sequences
+from mathlib.arrays import Matrix, matrix, positive_count
+from mathlib.theory.checks import MAX_ENTRIES, enumerable
+from mathlib.theory.outcomes import sequences
 
 
 def parameter_count(sizes: Sequence[int]) -> int:
@@ -49,7 +49,8 @@ def every_network(sizes: Sequence[int], values: ArrayLike, X: ArrayLike, hidden:
 
 def distinct_functions(scores: ArrayLike) -> Matrix:
     """The different rows, to nine decimals: the functions that these inputs can tell apart."""
-    return np.unique(matrix("scores", scores).round(9) + 0.0, axis=0)
+    scores = matrix("scores", scores)
+    return np.unique(scores.round(9) + 0.0, axis=0)
 
 
 def distinct_labelings(scores: ArrayLike) -> Matrix:
@@ -61,4 +62,5 @@ def distinct_labelings(scores: ArrayLike) -> Matrix:
     16
     14
     """
-    return np.unique(np.where(matrix("scores", scores).round(9) > 0, 1.0, -1.0), axis=0)
+    scores = matrix("scores", scores)
+    return np.unique(np.where(scores.round(9) > 0, 1.0, -1.0), axis=0)

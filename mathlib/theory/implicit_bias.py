@@ -20,11 +20,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib.activations import sigmoid
-from mathlib.arrays import Matrix, Vector, finite, matrix, require
-from mathlib.theory.checks import positive_count, positive_number
+from mathlib.arrays import (
+    Matrix,
+    Vector,
+    as_vector,
+    finite,
+    labeled,
+    matrix,
+    positive,
+    positive_count,
+    require,
+)
+from mathlib.theory.checks import MAX_ENTRIES, affordable
 from mathlib.theory.gradient_descent import descend
-from mathlib.theory.inputs import affordable, labeled
-from mathlib.theory.outcomes import MAX_ENTRIES, as_vector
 
 
 def least_squares_path(
@@ -53,13 +61,14 @@ def logistic_path(
 def nearest_solution(X: ArrayLike, y: ArrayLike, start: ArrayLike | None = None) -> Vector:
     """w* = w₀ + X⁺(y − Xw₀), with X⁺ the pseudoinverse. If no w fits, the nearest of those that fit best."""
     X = matrix("X", X)
+    y = as_vector("y", y, len(X))
     w = _start(X, start)
-    return np.asarray(w + np.linalg.lstsq(X, as_vector("y", y, len(X)) - X @ w)[0], dtype=np.float64)
+    return np.asarray(w + np.linalg.lstsq(X, y - X @ w)[0], dtype=np.float64)
 
 
 def contraction(X: ArrayLike, rate: float) -> float:
     """ρ: each step under the squared loss multiplies the distance to w* by at most this."""
-    X, rate = matrix("X", X), positive_number("rate", rate)
+    X, rate = matrix("X", X), positive("rate", rate)
     singular = np.linalg.svd(X, compute_uv=False)[: np.linalg.matrix_rank(X)]
     return float(np.abs(1 - 2 * rate * singular**2 / len(X)).max(initial=0))
 
@@ -83,9 +92,10 @@ def _descend(
 ) -> Matrix:
     """w ← w − η·Xᵀ·slope(Xw)/m. With a single η each step is a mix of the rows of X: hence the bias."""
     rate = finite("rate", rate)
+    steps = positive_count("steps", steps)
     require("rate", rate, rate > 0, "positive")
     if rate.ndim:
         as_vector("rate", rate, X.shape[1])
-    affordable("X with steps", positive_count("steps", steps) * X.size, limit=MAX_ENTRIES)
+    affordable("X with steps", steps * X.size, limit=MAX_ENTRIES)
     largest, shares = float(rate.max()), rate / rate.max()
     return descend(lambda w: shares * (slope(X @ w) @ X) / len(X), _start(X, start), largest, steps)

@@ -17,17 +17,16 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Matrix, Vector, matrix
-from mathlib.theory.checks import nonnegative_number, positive_count, positive_number
-from mathlib.theory.inputs import affordable
-from mathlib.theory.outcomes import as_vector
+from mathlib.arrays import Matrix, Vector, as_vector, matrix, nonnegative, positive, positive_count
+from mathlib.theory.checks import affordable
 
 
 def blur_matrix(n: int, width: float) -> Matrix:
     """A Gaussian blur of n entries on a circle, `width` entries in standard deviation. Rows add up to 1."""
-    index = np.arange(positive_count("n", n, most=256))
+    n, width = positive_count("n", n, most=256), positive("width", width)
+    index = np.arange(n)
     apart = np.abs(index[:, None] - index)
-    A = np.exp(-((np.minimum(apart, n - apart) / positive_number("width", width)) ** 2) / 2)
+    A = np.exp(-((np.minimum(apart, n - apart) / width) ** 2) / 2)
     return np.asarray(A / A.sum(axis=1, keepdims=True))
 
 
@@ -40,7 +39,8 @@ def reconstruct(A: ArrayLike, y: ArrayLike, alpha: float) -> Vector:
     0.9901 0.0010
     """
     U, gains, Vt = _filter(A, alpha)
-    return (as_vector("y", y, len(U)) @ U * gains) @ Vt
+    y = as_vector("y", y, len(U))
+    return (y @ U * gains) @ Vt
 
 
 def amplification(A: ArrayLike, alpha: float) -> float:
@@ -55,7 +55,7 @@ def worst_error(A: ArrayLike, x: ArrayLike, delta: float, alpha: float) -> float
     method gives the largest squared error as the least value, over λ > max gᵢ², of the convex function
     ‖bias‖² + λδ² + Σᵢ (gᵢbᵢ)²/(λ − gᵢ²). Bisection finds where its slope is zero.
     """
-    A, delta = matrix("A", A), nonnegative_number("delta", delta)
+    A, delta = matrix("A", A), nonnegative("delta", delta)
     x = as_vector("x", x, A.shape[1])
     U, g, Vt = _filter(A, alpha)
     bias = (A @ x @ U * g) @ Vt - x
@@ -72,13 +72,14 @@ def worst_error(A: ArrayLike, x: ArrayLike, delta: float, alpha: float) -> float
 
 def error_bound(delta: float, rho: float, alpha: float) -> float:
     """δ/(2√α) + ρ·√α/2."""
-    root = math.sqrt(positive_number("alpha", alpha))
-    return nonnegative_number("delta", delta) / (2 * root) + nonnegative_number("rho", rho) * root / 2
+    alpha, delta, rho = positive("alpha", alpha), nonnegative("delta", delta), nonnegative("rho", rho)
+    root = math.sqrt(alpha)
+    return delta / (2 * root) + rho * root / 2
 
 
 def _filter(A: ArrayLike, alpha: float) -> tuple[Matrix, Vector, Matrix]:
     """The singular vectors of A, and between them the gains s/(s² + α)."""
-    A, alpha = matrix("A", A), nonnegative_number("alpha", alpha)
+    A, alpha = matrix("A", A), nonnegative("alpha", alpha)
     affordable("A", A.size, limit=2**16)
     U, s, Vt = np.linalg.svd(A, full_matrices=False)
     nonzero = s > s[0] * max(A.shape) * np.finfo(np.float64).eps  # the rest are zeros, badly rounded

@@ -26,10 +26,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Matrix, Vector, matrix
-from mathlib.theory.checks import nonnegative_number, positive_count, positive_number
-from mathlib.theory.inputs import affordable
-from mathlib.theory.outcomes import as_vector
+from mathlib.arrays import Matrix, Vector, as_vector, count, matrix, nonnegative, positive, positive_count
+from mathlib.theory.checks import affordable
 from mathlib.theory.tangent_kernel import random_weights
 
 #: c, the largest |tanh″|.
@@ -64,8 +62,8 @@ def train(
     True True
     """
     X, n = matrix("X", X), positive_count("width", width)
-    y, rate = as_vector("y", y, len(X)), positive_number("rate", rate)
-    steps = positive_count("steps", steps, least=0, most=5000)
+    y, rate = as_vector("y", y, len(X)), positive("rate", rate)
+    steps = count("steps", steps, most=5000)
     affordable("X × width × steps", X.size * n * max(steps, 8), limit=2**25)
     scale, rate = (1 / math.sqrt(n), rate) if lazy else (1 / n, rate * n)
     a = scale * (-1.0) ** np.arange(n)
@@ -98,7 +96,8 @@ def gap_bound(initial_loss: float, width: int, rate: float, steps: int) -> float
 
 
 def _terms(initial_loss: float, width: int, rate: float, steps: int) -> tuple[float, int, float]:
-    if positive_number("rate", rate) > 1 / 6:
+    rate, steps = positive("rate", rate), count("steps", steps)
+    initial_loss, width = nonnegative("initial_loss", initial_loss), positive_count("width", width)
+    if rate > 1 / 6:
         raise ValueError(f"rate must be at most 1/6 for the bound to apply, not {rate}")
-    time = rate * positive_count("steps", steps, least=0)
-    return nonnegative_number("initial_loss", initial_loss), positive_count("width", width), time
+    return initial_loss, width, rate * steps

@@ -15,10 +15,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Indices, Matrix, Vector, matrix
-from mathlib.theory.checks import nonnegative_number, positive_count
-from mathlib.theory.inputs import affordable, generator
-from mathlib.theory.outcomes import as_vector
+from mathlib.arrays import Indices, Matrix, Vector, as_vector, count, matrix, nonnegative, positive_count
+from mathlib.theory.checks import affordable
+from mathlib.theory.inputs import generator
 from mathlib.theory.sampling import midpoint_grid
 
 
@@ -28,7 +27,7 @@ def embed(T: ArrayLike, ambient: int, seed: int = 0) -> Matrix:
     One coordinate gives a circle and two a torus. Every one of the D = `ambient` inputs varies.
     """
     T = matrix("T", T)
-    ambient = positive_count("ambient", ambient, least=2 * T.shape[1])
+    ambient = count("ambient", ambient, least=2 * T.shape[1])
     affordable("ambient", ambient * max(len(T), 2 * T.shape[1]))
     Q, R = np.linalg.qr(generator(seed).standard_normal((ambient, 2 * T.shape[1])))
     Q = Q * np.sign(np.diag(R))  # QR leaves these signs to the library
@@ -37,19 +36,21 @@ def embed(T: ArrayLike, ambient: int, seed: int = 0) -> Matrix:
 
 def grid_examples(intrinsic: int, per_axis: int, ambient: int, seed: int = 0) -> Matrix:
     """The theorem's examples: the images of the centers of the grid's cells."""
-    return embed(midpoint_grid(positive_count("intrinsic", intrinsic), per_axis), ambient, seed)
+    intrinsic = positive_count("intrinsic", intrinsic)
+    return embed(midpoint_grid(intrinsic, per_axis), ambient, seed)
 
 
 def grid_corners(intrinsic: int, per_axis: int, ambient: int, seed: int = 0) -> Matrix:
     """The images of the cells' corners. No point of the manifold is farther from the examples."""
-    centers = midpoint_grid(positive_count("intrinsic", intrinsic), per_axis)
+    intrinsic = positive_count("intrinsic", intrinsic)
+    centers = midpoint_grid(intrinsic, per_axis)
     return embed(centers - 0.5 / per_axis, ambient, seed)
 
 
 def add_noise(X: ArrayLike, noise: float, seed: int = 0) -> Matrix:
     """Push the rows off the manifold, by normal noise of this standard deviation in every input."""
-    X = matrix("X", X)
-    return X + nonnegative_number("noise", noise) * generator(seed).standard_normal(X.shape)
+    X, noise = matrix("X", X), nonnegative("noise", noise)
+    return X + noise * generator(seed).standard_normal(X.shape)
 
 
 def covering_radius(examples: ArrayLike, queries: ArrayLike) -> float:
@@ -66,7 +67,8 @@ def covering_radius(examples: ArrayLike, queries: ArrayLike) -> float:
 def nearest_label(examples: ArrayLike, labels: ArrayLike, queries: ArrayLike) -> Vector:
     """For each query, the label of the nearest example."""
     examples = matrix("examples", examples)
-    return as_vector("labels", labels, len(examples))[_nearest(examples, queries)[0]]
+    labels = as_vector("labels", labels, len(examples))
+    return labels[_nearest(examples, queries)[0]]
 
 
 def radius_bound(m: int, intrinsic: int) -> float:
@@ -77,7 +79,8 @@ def radius_bound(m: int, intrinsic: int) -> float:
 
 def cube_radius_floor(m: int, ambient: int) -> float:
     """m^(−1/D)/2: no m examples cover the whole cube more closely."""
-    return math.pow(positive_count("m", m), -1 / positive_count("ambient", ambient)) / 2
+    m, ambient = positive_count("m", m), positive_count("ambient", ambient)
+    return math.pow(m, -1 / ambient) / 2
 
 
 def _nearest(examples: ArrayLike, queries: ArrayLike) -> tuple[Indices, Vector]:

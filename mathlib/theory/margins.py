@@ -18,11 +18,21 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Array, Indices, Vector, class_indices, finite
+from mathlib.arrays import (
+    Array,
+    Indices,
+    Vector,
+    as_vector,
+    class_indices,
+    finite,
+    labeled,
+    open_unit_interval,
+    positive,
+    positive_count,
+)
 from mathlib.losses import margin
-from mathlib.theory.checks import enumerable, open_unit_interval, positive_count, positive_number
-from mathlib.theory.inputs import affordable, generator, labeled
-from mathlib.theory.outcomes import MAX_ENTRIES, as_vector
+from mathlib.theory.checks import MAX_ENTRIES, affordable, enumerable
+from mathlib.theory.inputs import generator
 
 #: Margins this close, relative to their scale, differ only by rounding.
 ROUNDING = 1e-9
@@ -31,7 +41,8 @@ ROUNDING = 1e-9
 def margins(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> Vector:
     """y·(w·x) for each row. If ‖w‖ = 1 that is the signed distance from the boundary."""
     X, y = labeled(X, y)
-    return margin(y, X @ as_vector("w", w, X.shape[1]))
+    w = as_vector("w", w, X.shape[1])
+    return margin(y, X @ w)
 
 
 def error_rate(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> float:
@@ -41,7 +52,8 @@ def error_rate(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> float:
 
 def margin_error(X: ArrayLike, y: ArrayLike, w: ArrayLike, gamma: float) -> float:
     """The share of rows with a margin below γ. One that equals γ but for rounding is not below it."""
-    return float(np.mean(margins(X, y, w) < positive_number("gamma", gamma) * (1 - ROUNDING)))
+    gamma = positive("gamma", gamma)
+    return float(np.mean(margins(X, y, w) < gamma * (1 - ROUNDING)))
 
 
 def ramp_loss(u: ArrayLike, gamma: float) -> Array:
@@ -50,16 +62,15 @@ def ramp_loss(u: ArrayLike, gamma: float) -> Array:
     >>> ramp_loss([-1, 0, 0.125, 0.5, 2], 0.5).tolist()
     [1.0, 1.0, 0.75, 0.0, 0.0]
     """
-    gamma = positive_number("gamma", gamma)
-    return np.asarray(1 - np.clip(finite("u", u), 0, gamma) / gamma)[()]
+    u, gamma = finite("u", u), positive("gamma", gamma)
+    return np.asarray(1 - np.clip(u, 0, gamma) / gamma)[()]
 
 
 def margin_slack(m: int, gamma: float, delta: float, radius: float = 1, norm: float = 1) -> float:
     """2ρB/(γ√m) + √(log(1/δ)/(2m)): what the theorem adds to the sample's margin error."""
     m, delta = positive_count("m", m), open_unit_interval("delta", delta)
-    ratio = positive_number("radius", radius) * positive_number("norm", norm)
-    ratio /= positive_number("gamma", gamma)
-    return 2 * ratio / math.sqrt(m) + math.sqrt(-math.log(delta) / (2 * m))
+    radius, norm, gamma = positive("radius", radius), positive("norm", norm), positive("gamma", gamma)
+    return 2 * radius * norm / (gamma * math.sqrt(m)) + math.sqrt(-math.log(delta) / (2 * m))
 
 
 def draw_rows(rows: int, m: int, seed: int = 0) -> Indices:
@@ -75,7 +86,7 @@ def worst_gap(X: ArrayLike, y: ArrayLike, sample: ArrayLike, gamma: float) -> fl
     where some margin passes 0 or γ, and is no smaller there than nearby. All those angles are tried.
     """
     X, y = labeled(X, y)
-    gamma = positive_number("gamma", gamma)
+    gamma = positive("gamma", gamma)
     if X.shape[1] != 2:
         raise ValueError(f"X must have 2 columns, but has {X.shape[1]}")
     affordable("X", 4 * len(X) ** 2)

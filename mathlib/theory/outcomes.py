@@ -5,29 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mathlib.arrays import Matrix, Vector, finite
-from mathlib.theory.checks import enumerable, positive_count
-
-#: The most numbers that a table of outcomes may hold: 32 MB.
-MAX_ENTRIES = 2**22
-
-
-def as_vector(name: str, values: ArrayLike, length: int | None = None) -> Vector:
-    """A list of finite numbers that is not empty, of the given length if there is one."""
-    array = finite(name, values)
-    if array.ndim != 1 or array.size == 0 or length not in (None, array.size):
-        raise ValueError(
-            f"{name} must be a list of {length or 'one or more'} numbers, not shape {array.shape}"
-        )
-    return array
-
-
-def as_distribution(name: str, probabilities: ArrayLike, length: int | None = None) -> Vector:
-    """A vector of probabilities that add up to 1."""
-    p = as_vector(name, probabilities, length)
-    if (p < 0).any() or abs(p.sum() - 1) > 1e-9:
-        raise ValueError(f"{name} must hold probabilities that are not negative and add up to 1")
-    return p
+from mathlib.arrays import Matrix, Vector, as_distribution, as_vector, positive_count
+from mathlib.theory.checks import MAX_ENTRIES, enumerable
 
 
 def sequences(name: str, values: ArrayLike, length: int) -> Matrix:

@@ -21,10 +21,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Matrix, matrix
-from mathlib.theory.checks import enumerable, nonnegative_number, positive_count
-from mathlib.theory.inputs import affordable, draws
-from mathlib.theory.outcomes import MAX_ENTRIES, as_distribution, multinomial, sequences
+from mathlib.arrays import Matrix, as_distribution, matrix, nonnegative, positive_count
+from mathlib.theory.checks import MAX_ENTRIES, affordable, enumerable
+from mathlib.theory.inputs import draws
+from mathlib.theory.outcomes import multinomial, sequences
 
 
 def sign_patterns(m: int) -> Matrix:
@@ -50,14 +50,15 @@ def massart_bound(values: ArrayLike) -> float:
 
 def linear_complexity(X: ArrayLike, norm: float = 1) -> float:
     """C of all w·x with ‖w‖ ≤ norm. For each sign pattern the best w points along Σᵢ sᵢxᵢ."""
-    means = _signed_means("X", matrix("X", X))
-    return nonnegative_number("norm", norm) * float(np.linalg.norm(means, axis=1).mean())
+    X, norm = matrix("X", X), nonnegative("norm", norm)
+    means = _signed_means("X", X)
+    return norm * float(np.linalg.norm(means, axis=1).mean())
 
 
 def linear_bound(X: ArrayLike, norm: float = 1) -> float:
     """B·√(Σᵢ‖xᵢ‖²)/m, with B the largest norm of w."""
-    X = matrix("X", X)
-    return nonnegative_number("norm", norm) * float(np.linalg.norm(X)) / len(X)
+    X, norm = matrix("X", X), nonnegative("norm", norm)
+    return norm * float(np.linalg.norm(X)) / len(X)
 
 
 def expected_gap(values: ArrayLike, p: ArrayLike, m: int, copies: int = 1) -> float:

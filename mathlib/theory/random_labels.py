@@ -17,9 +17,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib.activations import relu
-from mathlib.arrays import Indices, Matrix, class_indices, matrix, one_hot
-from mathlib.theory.checks import enumerable, positive_count
-from mathlib.theory.outcomes import as_vector, sequences
+from mathlib.arrays import Indices, Matrix, as_vector, class_indices, count, matrix, one_hot, positive_count
+from mathlib.theory.checks import enumerable
+from mathlib.theory.inputs import generator
+from mathlib.theory.outcomes import sequences
 
 
 def random_layer(X: ArrayLike, width: int, seed: int = 0) -> Matrix:
@@ -29,7 +30,7 @@ def random_layer(X: ArrayLike, width: int, seed: int = 0) -> Matrix:
     """
     X, width = matrix("X", X), positive_count("width", width)
     enumerable("width", width * max(len(X), X.shape[1] + 1))
-    units = np.random.default_rng(positive_count("seed", seed, least=0)).normal(size=(width, X.shape[1] + 1))
+    units = generator(seed).normal(size=(width, X.shape[1] + 1))
     return relu(X @ units[:, 1:].T + units[:, 0])
 
 
@@ -63,9 +64,10 @@ def fit_every_labeling(A: ArrayLike) -> Capacity:
 
 def coin_labels(m: int, classes: int = 2, seed: int = 0) -> Indices:
     """m class indices, drawn evenly and independently: labels with nothing to learn in them."""
-    m, classes = positive_count("m", m, most=10**6), positive_count("classes", classes, least=2, most=100)
+    m, classes = positive_count("m", m, most=10**6), count("classes", classes, least=2, most=100)
+    seed = count("seed", seed)
     # A stream of its own, so that these labels are independent of a layer that has the same seed.
-    random = np.random.default_rng([positive_count("seed", seed, least=0), 1])
+    random = np.random.default_rng([seed, 1])
     return (classes * random.random(m)).astype(np.intp)
 
 
@@ -78,9 +80,10 @@ def training_and_held_out_error(
     """
     X = matrix("X", X)
     X_new = matrix("X_new", X_new, columns=X.shape[1])
+    width = positive_count("width", width)
     labels = class_indices("y", as_vector("y", y, len(X)), 100)
     new_labels = class_indices("y_new", as_vector("y_new", y_new, len(X_new)), 100)
-    enumerable("width", positive_count("width", width) * len(X) * min(width, len(X)), limit=2**27)
+    enumerable("width", width * len(X) * min(width, len(X)), limit=2**27)
     A, A_new = random_layer(X, width, seed), random_layer(X_new, width, seed)
     W = np.linalg.lstsq(A, one_hot(labels, int(labels.max()) + 1))[0]
     training, held_out = (A @ W).argmax(axis=1) != labels, (A_new @ W).argmax(axis=1) != new_labels

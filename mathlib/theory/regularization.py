@@ -16,10 +16,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Matrix, Vector, matrix
+from mathlib.arrays import Matrix, Vector, as_vector, matrix, nonnegative
 from mathlib.linear import fit_ridge
-from mathlib.theory.checks import enumerable, nonnegative_number
-from mathlib.theory.outcomes import as_vector
+from mathlib.theory.checks import enumerable
 
 
 def ridge_weights(X: ArrayLike, y: ArrayLike, alpha: float) -> Vector:
@@ -60,7 +59,7 @@ def bias_and_variance(
     The fit is linear in y. So its mean is the fit to the noiseless labels, and each example adds to the
     variance σ² times the squared length of the fit to a label of 1 on that example alone.
     """
-    X, sigma = matrix("X", X), nonnegative_number("sigma", sigma)
+    X, sigma = matrix("X", X), nonnegative("sigma", sigma)
     true = as_vector("true_weights", true_weights, X.shape[1] + 1)
     enumerable("X", len(X), limit=500)
     mean = ridge_weights(X, X @ true[:-1] + true[-1], alpha)
@@ -70,7 +69,7 @@ def bias_and_variance(
 
 def helpful_alpha(X: ArrayLike, true_weights: ArrayLike, sigma: float) -> float:
     """2σ²/(m‖β*‖²): every positive α up to it beats α = 0. It needs the truth, so it cannot choose α."""
-    X, sigma = matrix("X", X), nonnegative_number("sigma", sigma)
+    X, sigma = matrix("X", X), nonnegative("sigma", sigma)
     true = as_vector("true_weights", true_weights, X.shape[1] + 1)
     if not true.any():
         return math.inf if sigma else 0.0

@@ -18,9 +18,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Array, finite, same_shape
-from mathlib.theory.checks import nonnegative_number, positive_count, positive_number
-from mathlib.theory.inputs import affordable
+from mathlib.arrays import Array, finite, nonnegative, positive, positive_count, same_shape
+from mathlib.theory.checks import affordable
 
 #: M for u′ = tanh u, where u″ = tanh u·(1 − tanh² u).
 TANH_ACCELERATION = 2 / (3 * math.sqrt(3))
@@ -33,8 +32,9 @@ def residual_path(f: Callable[[Array], ArrayLike], start: ArrayLike, depth: int,
     [1.0, 1.5, 2.25]
     """
     x, depth = finite("start", start), positive_count("depth", depth, most=10_000)
+    time = positive("time", time)
     affordable("start × depth", x.size * depth)
-    h, path = positive_number("time", time) / depth, [x]
+    h, path = time / depth, [x]
     for block in range(1, depth + 1):
         with np.errstate(over="ignore"):  # reported below, with the block at which it happened
             change = finite(f"the result of f in block {block}", f(x.copy()))
@@ -56,8 +56,9 @@ def tanh_flow(start: ArrayLike, time: ArrayLike) -> Array:
 
 def euler_bound(depth: int, time: float, lipschitz: float, acceleration: float) -> float:
     """(hM/(2L))·(exp(LT) − 1): the bound after the last block, with M the acceleration."""
-    T, L = positive_number("time", time), positive_number("lipschitz", lipschitz)
-    h, M = T / positive_count("depth", depth), nonnegative_number("acceleration", acceleration)
+    T, L = positive("time", time), positive("lipschitz", lipschitz)
+    depth, M = positive_count("depth", depth), nonnegative("acceleration", acceleration)
     if L * T > 700:
         raise ValueError("lipschitz × time must be at most 700, or the bound overflows")
+    h = T / depth
     return h * M / (2 * L) * math.expm1(L * T)

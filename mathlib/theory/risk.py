@@ -15,11 +15,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Array, Matrix, Vector, finite, probabilities
+from mathlib.arrays import (
+    Array,
+    Matrix,
+    Vector,
+    as_distribution,
+    as_vector,
+    finite,
+    positive_count,
+    probabilities,
+)
 from mathlib.losses import zero_one_loss
 from mathlib.theory.best_prediction import Loss
-from mathlib.theory.checks import positive_count
-from mathlib.theory.outcomes import as_distribution, as_vector, sequences
+from mathlib.theory.outcomes import sequences
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -30,8 +38,10 @@ class Distribution:
     eta: Vector
 
     def __init__(self, p: ArrayLike, eta: ArrayLike) -> None:
-        object.__setattr__(self, "p", as_distribution("p", p).copy())
-        object.__setattr__(self, "eta", probabilities("eta", as_vector("eta", eta, len(self.p))).copy())
+        p = as_distribution("p", p)
+        eta = probabilities("eta", as_vector("eta", eta, len(p)))
+        object.__setattr__(self, "p", p.copy())
+        object.__setattr__(self, "eta", eta.copy())
 
     @property
     def joint(self) -> Vector:

@@ -19,9 +19,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Matrix, Vector, matrix
-from mathlib.theory.checks import open_unit_interval, positive_number
-from mathlib.theory.outcomes import as_vector
+from mathlib.arrays import Matrix, Vector, as_vector, matrix, open_unit_interval, positive
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,8 @@ class Landscape:
 
     def hessian(self, point: ArrayLike) -> Matrix:
         """The second derivatives at a point (x, y)."""
-        return np.diag([1.0, self.curvature(as_vector("point", point, 2)[1])])
+        point = as_vector("point", point, 2)
+        return np.diag([1.0, self.curvature(point[1])])
 
 
 #: h(y) = cos y: a strict saddle at the origin, between minima at y = ±π.
@@ -80,13 +79,14 @@ def critical_kind(hessian: ArrayLike) -> str:
 
 def escape_step(path: ArrayLike, radius: float = 1) -> int | None:
     """The first step with |y| ≥ radius, or None if the path has none."""
-    away = np.abs(matrix("path", path, columns=2)[:, 1]) >= positive_number("radius", radius)
+    path, radius = matrix("path", path, columns=2), positive("radius", radius)
+    away = np.abs(path[:, 1]) >= radius
     return int(away.argmax()) if away.any() else None
 
 
 def escape_bounds(offset: float, rate: float, radius: float = 1) -> tuple[int, int]:
     """The fewest and the most steps that an escape from |y₀| = offset can take on the strict landscape."""
-    offset, r = positive_number("offset", offset), positive_number("radius", radius)
+    offset, r = positive("offset", offset), positive("radius", radius)
     rate = open_unit_interval("rate", rate)
     if not offset < r < math.pi:
         raise ValueError(f"radius must lie between offset and π, not {radius}")

@@ -17,10 +17,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Matrix, Vector, finite, matrix
-from mathlib.theory.checks import enumerable, positive_count
-from mathlib.theory.inputs import affordable, draws, generator
-from mathlib.theory.outcomes import MAX_ENTRIES, as_distribution, as_vector, multinomial
+from mathlib.arrays import Matrix, Vector, as_distribution, as_vector, finite, matrix, positive_count
+from mathlib.theory.checks import MAX_ENTRIES, affordable, enumerable
+from mathlib.theory.inputs import draws, generator
+from mathlib.theory.outcomes import multinomial
 
 
 def variance(values: ArrayLike, p: ArrayLike) -> float:
@@ -55,7 +55,8 @@ def midpoint_grid(dimension: int, per_axis: int) -> Matrix:
 
 def mean_square(X: ArrayLike) -> Vector:
     """(x₁² + … + x_d²)/d for each row. On the unit cube its mean is ⅓ and its variance 4/(45d)."""
-    return np.asarray((matrix("X", X) ** 2).mean(axis=1))
+    X = matrix("X", X)
+    return np.asarray((X**2).mean(axis=1))
 
 
 def grid_average(f: Callable[[Matrix], ArrayLike], dimension: int, per_axis: int) -> float:

@@ -18,10 +18,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib.activations import relu
-from mathlib.arrays import Array, Matrix, Vector, finite, matrix
-from mathlib.theory.checks import enumerable, positive_count, positive_number
-from mathlib.theory.inputs import affordable
-from mathlib.theory.outcomes import MAX_ENTRIES, as_vector
+from mathlib.arrays import Array, Matrix, Vector, as_vector, finite, matrix, positive, positive_count
+from mathlib.theory.checks import MAX_ENTRIES, affordable, enumerable
 
 Layers: TypeAlias = Sequence[tuple[ArrayLike, ArrayLike]]
 
@@ -31,15 +29,16 @@ ROUNDING = 1e-12
 
 def sawtooth_network(depth: int, height: float = 1) -> list[tuple[Matrix, Vector]]:
     """`depth` hats in a row. A hat doubles the pieces only if its peak reaches past the next one's fold."""
-    depth = positive_count("depth", depth, most=16)
-    hat = positive_number("height", height) * np.array([[2.0], [-4.0]])
+    depth, height = positive_count("depth", depth, most=16), positive("height", height)
+    hat = height * np.array([[2.0], [-4.0]])
     weights = [np.ones((1, 2)), *(np.hstack([hat, hat]) for _ in range(depth - 1))]
     return [*((W, np.array([0, -0.5])) for W in weights), (hat, np.zeros(1))]
 
 
 def shallow_sawtooth_network(depth: int) -> list[tuple[Matrix, Vector]]:
     """The same function on [0, 1] from one hidden layer: a unit for each of the 2ⁿ pieces."""
-    pieces = 2 ** positive_count("depth", depth, most=10)
+    depth = positive_count("depth", depth, most=10)
+    pieces = 2**depth
     bends = np.diff(np.resize([1.0, -1.0], pieces) * pieces, prepend=0)  # each unit adds a change of slope
     return [(np.ones((1, pieces)), 0.0 - np.arange(pieces) / pieces), (bends[:, None], np.zeros(1))]
 
@@ -50,8 +49,9 @@ def evaluate(layers: Layers, x: ArrayLike) -> Array:
     >>> evaluate(sawtooth_network(2), [0, 0.25, 0.5, 0.75, 1]).tolist()
     [0.0, 1.0, 0.0, 1.0, 0.0]
     """
+    x = finite("x", x)
     *hidden, (W_out, b_out) = _checked(layers)
-    A = finite("x", x)[..., None]
+    A = x[..., None]
     for W, b in hidden:
         affordable("x", A.size // len(W) * len(b))
         A = relu(A @ W + b)

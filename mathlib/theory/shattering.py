@@ -20,9 +20,9 @@ from itertools import combinations, permutations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Matrix, matrix, signed_labels
-from mathlib.theory.checks import enumerable, open_unit_interval, positive_count
-from mathlib.theory.outcomes import as_vector, sequences
+from mathlib.arrays import Matrix, as_vector, count, matrix, open_unit_interval, positive_count, signed_labels
+from mathlib.theory.checks import enumerable
+from mathlib.theory.outcomes import sequences
 
 MAX_POINTS = 40
 
@@ -101,7 +101,7 @@ def largest_shattered(labelings: ArrayLike) -> int:
 
 def sauer_bound(n: int, d: int) -> int:
     """C(n, 0) + … + C(n, d), which is 2ⁿ up to n = d and a polynomial in n from there on."""
-    n, d = positive_count("n", n, most=10**15), positive_count("d", d, least=0, most=1000)
+    n, d = positive_count("n", n, most=10**15), count("d", d, most=1000)
     return sum(math.comb(n, k) for k in range(d + 1))
 
 

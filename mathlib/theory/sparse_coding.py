@@ -21,10 +21,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib.activations import relu
-from mathlib.arrays import Array, Matrix, Vector, finite, matrix
-from mathlib.theory.checks import enumerable, nonnegative_number, positive_count
-from mathlib.theory.inputs import affordable
-from mathlib.theory.outcomes import as_vector
+from mathlib.arrays import (
+    Array,
+    Matrix,
+    Vector,
+    as_vector,
+    count,
+    finite,
+    matrix,
+    nonnegative,
+    positive_count,
+)
+from mathlib.theory.checks import affordable, enumerable
 from mathlib.theory.rademacher import sign_patterns
 
 #: Numbers this close, relative to their scale, differ only by rounding.
@@ -33,7 +41,7 @@ ROUNDING = 1e-9
 
 def spikes_and_waves(n: int) -> Matrix:
     """n spikes, then n square waves (a Hadamard matrix), for n a power of 2. The coherence is 1/√n."""
-    n = positive_count("n", n, least=2, most=256)
+    n = count("n", n, least=2, most=256)
     if n & (n - 1):
         raise ValueError(f"n must be a power of 2, not {n}")
     H = np.ones((1, 1))
@@ -62,7 +70,8 @@ def matching_pursuit(D: ArrayLike, x: ArrayLike, k: int) -> Vector:
     """A code with at most k atoms. Take the atom most like what is left of x, refit all taken, repeat."""
     D = _dictionary(D)
     k = positive_count("k", k, most=min(D.shape))
-    return np.asarray(_pursue(D, as_vector("x", x, len(D))[None], k)[0])
+    x = as_vector("x", x, len(D))
+    return np.asarray(_pursue(D, x[None], k)[0])
 
 
 def recovery_rate(D: ArrayLike, k: int) -> float:
@@ -78,7 +87,7 @@ def recovery_rate(D: ArrayLike, k: int) -> float:
 
 def soft_threshold(z: ArrayLike, threshold: float) -> Array:
     """soft(z, λ) = ReLU(z − λ) − ReLU(−z − λ): move toward 0 by λ, and stop there."""
-    z, threshold = finite("z", z), nonnegative_number("threshold", threshold)
+    z, threshold = finite("z", z), nonnegative("threshold", threshold)
     return relu(z - threshold) - relu(-z - threshold)
 
 
@@ -86,14 +95,16 @@ def lasso_objective(D: ArrayLike, x: ArrayLike, z: ArrayLike, penalty: float) ->
     """F(z) = ‖Dz − x‖²/2 + λ‖z‖₁, with λ the penalty."""
     D = matrix("D", D)
     x, z = as_vector("x", x, len(D)), as_vector("z", z, D.shape[1])
-    return float(((D @ z - x) ** 2).sum() / 2 + nonnegative_number("penalty", penalty) * np.abs(z).sum())
+    penalty = nonnegative("penalty", penalty)
+    return float(((D @ z - x) ** 2).sum() / 2 + penalty * np.abs(z).sum())
 
 
 def thresholding_path(D: ArrayLike, x: ArrayLike, penalty: float, steps: int) -> Matrix:
     """The codes z₀ = 0 … z_steps of iterative soft thresholding, one to a row."""
     D = _dictionary(D)
-    x, penalty = as_vector("x", x, len(D)), nonnegative_number("penalty", penalty)
-    path = np.zeros((positive_count("steps", steps, least=0, most=2000) + 1, D.shape[1]))
+    x, penalty = as_vector("x", x, len(D)), nonnegative("penalty", penalty)
+    steps = count("steps", steps, most=2000)
+    path = np.zeros((steps + 1, D.shape[1]))
     L = float(np.linalg.norm(D, 2)) ** 2
     for t in range(steps):
         path[t + 1] = soft_threshold(path[t] + (x - D @ path[t]) @ D / L, penalty / L)
@@ -104,7 +115,8 @@ def thresholding_bound(D: ArrayLike, minimizer: ArrayLike, steps: int) -> float:
     """L‖z*‖²/(2t): the most by which F can exceed its minimum after t steps."""
     D = _dictionary(D)
     z = as_vector("minimizer", minimizer, D.shape[1])
-    return float(np.linalg.norm(D, 2) ** 2 * (z @ z) / (2 * positive_count("steps", steps)))
+    steps = positive_count("steps", steps)
+    return float(np.linalg.norm(D, 2) ** 2 * (z @ z) / (2 * steps))
 
 
 def _dictionary(D: ArrayLike) -> Matrix:

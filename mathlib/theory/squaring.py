@@ -14,16 +14,16 @@ to within 2^(−2n−1). Nothing is promised outside [0, 1].
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Array, Matrix, Vector, finite, same_shape
-from mathlib.theory.checks import positive_count
+from mathlib.arrays import Array, Matrix, Vector, finite, positive_count, same_shape
 from mathlib.theory.sawtooth import Layers, evaluate, knots
 
 
 def squaring_network(depth: int) -> list[tuple[Matrix, Vector]]:
     """The layers of fₙ. Two units make the next hat, and the third carries the running total."""
+    depth = positive_count("depth", depth, most=16)
     layers = []
     hat = total = np.ones(1)  # g₀ and f₀ are both x; later they are weights on the layer before
-    for s in range(1, positive_count("depth", depth, most=16) + 1):
+    for s in range(1, depth + 1):
         layers.append((np.column_stack([hat, hat, total]), np.array([0, -0.5, 0])))
         hat = np.array([2.0, -4.0, 0.0])
         total = np.array([0.0, 0.0, 1.0]) - hat / 4.0**s  # never negative, so ReLU lets it through
@@ -59,4 +59,5 @@ def worst_error(layers: Layers, low: float = 0, high: float = 1) -> float:
 
 def error_bound(depth: int) -> float:
     """2^(−2n−2), for n hidden layers."""
-    return 2.0 ** (-2 * positive_count("depth", depth) - 2)
+    depth = positive_count("depth", depth)
+    return 2.0 ** (-2 * depth - 2)

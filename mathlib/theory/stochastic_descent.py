@@ -19,10 +19,19 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Indices, Matrix, Vector, matrix
-from mathlib.theory.checks import enumerable, positive_count, positive_number
+from mathlib.arrays import (
+    Indices,
+    Matrix,
+    Vector,
+    as_distribution,
+    as_vector,
+    matrix,
+    positive,
+    positive_count,
+)
+from mathlib.theory.checks import MAX_ENTRIES, enumerable
 from mathlib.theory.gradient_descent import MAX_STEPS, LeastSquares, descend
-from mathlib.theory.outcomes import MAX_ENTRIES, as_distribution, as_vector
+from mathlib.theory.inputs import generator
 
 
 def minibatches(m: int, b: int, favor: ArrayLike | None = None) -> tuple[Indices, Vector]:
@@ -32,9 +41,10 @@ def minibatches(m: int, b: int, favor: ArrayLike | None = None) -> tuple[Indices
     """
     m = positive_count("m", m, most=10_000)
     b = positive_count("b", b, most=m)
+    favor = None if favor is None else as_distribution("favor", favor, m)
     enumerable("b", math.comb(m, b) * b, limit=2**18)
     rows = np.array(list(combinations(range(m), b)), dtype=np.intp)
-    weight = np.ones(len(rows)) if favor is None else as_distribution("favor", favor, m)[rows].sum(axis=1)
+    weight = np.ones(len(rows)) if favor is None else favor[rows].sum(axis=1)
     return rows, weight / weight.sum()
 
 
@@ -71,7 +81,7 @@ def largest_safe_rate(f: LeastSquares) -> float:
 def one_run(f: LeastSquares, start: ArrayLike, rate: float, steps: int, b: int = 1, seed: int = 0) -> Matrix:
     """One random path w₀, …, w_steps, to draw beside the average over all of them."""
     m, b = len(f.X), positive_count("b", b, most=len(f.X))
-    random = np.random.default_rng(positive_count("seed", seed, least=0))
+    random = generator(seed)
     start = as_vector("start", start, f.X.shape[1])
     return descend(lambda w: f.row_gradients(w)[random.permutation(m)[:b]].mean(axis=0), start, rate, steps)
 
@@ -84,9 +94,10 @@ def expected_squared_distance(
     On least squares a step is linear in z = (w − w*, 1): it sends z to Az, with one matrix A for each
     minibatch. So M = E zzᵀ goes to E AMAᵀ, and no path needs to be followed.
     """
-    rate, steps = positive_number("rate", rate), positive_count("steps", steps, most=MAX_STEPS)
+    rate, steps = positive("rate", rate), positive_count("steps", steps, most=MAX_STEPS)
     d, best = f.X.shape[1], f.minimizer
-    z = np.append(as_vector("start", start, d) - best, 1)
+    start = as_vector("start", start, d)
+    z = np.append(start - best, 1)
     rows, chance = minibatches(len(f.X), b, favor)
     enumerable("f", rows.size * (d + 1) ** 2 + (steps + len(rows)) * (d + 1) ** 4 // 16, limit=MAX_ENTRIES)
 
@@ -107,9 +118,10 @@ def expected_squared_distance(
 
 def distance_bound(f: LeastSquares, start: ArrayLike, rate: float, steps: int, b: int = 1) -> Vector:
     """(1 − ημ)ᵏ ‖w₀ − w*‖² + 2ησ²/μ for k = 0, …, steps. It is promised only up to the largest safe rate."""
-    rate, k = positive_number("rate", rate), np.arange(positive_count("steps", steps, most=MAX_STEPS) + 1)
+    steps, start = positive_count("steps", steps, most=MAX_STEPS), as_vector("start", start, f.X.shape[1])
+    rate = positive("rate", rate)
     if f.mu == 0:
         raise ValueError("f must be strongly convex, but the columns of its X depend on each other")
-    error = as_vector("start", start, f.X.shape[1]) - f.minimizer
+    k, error = np.arange(steps + 1), start - f.minimizer
     noise = minibatch_variance(f.row_gradients(f.minimizer), b)
     return np.asarray(max(1 - rate * f.mu, 0.0) ** k * (error @ error) + 2 * rate * noise / f.mu)

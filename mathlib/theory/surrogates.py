@@ -14,11 +14,9 @@ exponential loss, and 1 − H(η) for the logistic loss in bits, H being the ent
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Array
+from mathlib.arrays import Array, as_vector, closed_unit_interval
 from mathlib.losses import logistic_loss, margin, zero_one_loss
 from mathlib.theory.best_prediction import Loss, best_constant, expected_loss
-from mathlib.theory.checks import closed_unit_interval
-from mathlib.theory.outcomes import as_vector
 
 
 def logistic_bits(y: ArrayLike, score: ArrayLike) -> Array:
@@ -57,7 +55,8 @@ def conditional_risk(loss: Loss, eta: float, scores: ArrayLike) -> Array:
 def best_score(loss: Loss, eta: float, scores: ArrayLike) -> float:
     """The score with the lowest conditional risk. For the logistic loss it is the log-odds of η."""
     eta = closed_unit_interval("eta", eta)
-    return best_constant([1, -1], [eta, 1 - eta], as_vector("scores", scores), loss)
+    scores = as_vector("scores", scores)
+    return best_constant([1, -1], [eta, 1 - eta], scores, loss)
 
 
 def price_of_wrong_sign(loss: Loss, eta: float, scores: ArrayLike) -> float:
@@ -67,6 +66,7 @@ def price_of_wrong_sign(loss: Loss, eta: float, scores: ArrayLike) -> float:
     >>> print(*(f"{price_of_wrong_sign(loss, 0.8, scores):.4f}" for loss in (logistic_bits, perceptron_loss)))
     0.2781 0.0000
     """
-    t = np.append(as_vector("scores", scores), 0.0)
+    scores = as_vector("scores", scores)
+    t = np.append(scores, 0.0)
     risk = conditional_risk(loss, eta, t)
     return float(risk[t * (2 * eta - 1) <= 0].min() - risk.min())

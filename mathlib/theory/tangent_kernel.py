@@ -20,9 +20,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib.activations import relu, relu_slope
-from mathlib.arrays import Matrix, Vector, matrix
-from mathlib.theory.checks import open_unit_interval, positive_count
-from mathlib.theory.inputs import affordable, generator
+from mathlib.arrays import Matrix, Vector, matrix, open_unit_interval, positive_count
+from mathlib.theory.checks import affordable
+from mathlib.theory.inputs import generator
 
 
 def random_weights(inputs: int, width: int, seed: int = 0) -> Matrix:
@@ -74,7 +74,8 @@ def kernel_error(X: ArrayLike, W: ArrayLike) -> float:
 def kernel_radius(m: int, width: int, delta: float) -> float:
     """The theorem's bound √(log(m(m + 1)/δ)/(2n)) for m inputs and n units."""
     m, n = positive_count("m", m), positive_count("width", width)
-    return math.sqrt(math.log(m * (m + 1) / open_unit_interval("delta", delta)) / (2 * n))
+    delta = open_unit_interval("delta", delta)
+    return math.sqrt(math.log(m * (m + 1) / delta) / (2 * n))
 
 
 def _network(X: ArrayLike, W: ArrayLike) -> tuple[Matrix, Matrix, Vector]:

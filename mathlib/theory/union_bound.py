@@ -16,10 +16,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import matrix
-from mathlib.theory.checks import open_unit_interval, positive_count
+from mathlib.arrays import as_distribution, matrix, positive_count
 from mathlib.theory.hoeffding import deviation_chance, deviations, hoeffding_bound, hoeffding_radius
-from mathlib.theory.outcomes import as_distribution
 
 
 def union_and_sum(events: ArrayLike, probabilities: ArrayLike) -> tuple[float, float]:
@@ -38,7 +36,8 @@ def union_and_sum(events: ArrayLike, probabilities: ArrayLike) -> tuple[float, f
 
 def finite_set_bound(N: int, m: int, epsilon: float) -> float:
     """2N exp(−2mε²)."""
-    return positive_count("N", N, most=10**300) * hoeffding_bound(m, epsilon)
+    N = positive_count("N", N, most=10**300)
+    return N * hoeffding_bound(m, epsilon)
 
 
 def finite_set_radius(N: int, m: int, delta: float) -> float:
@@ -47,8 +46,9 @@ def finite_set_radius(N: int, m: int, delta: float) -> float:
     >>> print(f"{finite_set_radius(1, 102, 0.05):.4f} {finite_set_radius(1000, 102, 0.05):.4f}")
     0.1345 0.2279
     """
-    single = hoeffding_radius(m, open_unit_interval("delta", delta))
-    return math.sqrt(single**2 + math.log(positive_count("N", N)) / (2 * m))  # δ/N itself could underflow
+    N, m = positive_count("N", N), positive_count("m", m)
+    single = hoeffding_radius(m, delta)
+    return math.sqrt(single**2 + math.log(N) / (2 * m))  # δ/N itself could underflow
 
 
 def any_deviation_chance(N: int, m: int, p: float, epsilon: float) -> float:
@@ -57,7 +57,8 @@ def any_deviation_chance(N: int, m: int, p: float, epsilon: float) -> float:
     >>> print(f"{any_deviation_chance(1000, 102, 0.5, hoeffding_radius(102, 0.05)):.4f}")
     0.9993
     """
-    N, one = positive_count("N", N, most=10**300), deviation_chance(m, p, epsilon)
+    N = positive_count("N", N, most=10**300)
+    one = deviation_chance(m, p, epsilon)
     return 1.0 if one == 1 else -math.expm1(N * math.log1p(-one))  # 1 − (1 − one)ᴺ, keeping tiny chances
 
 
