@@ -26,13 +26,14 @@ def write_export(csv: Path | None, rows: Sequence[int], alpha: float, out: Path)
     """Train on each number of rows, write the runs to `out`, and return a summary to print.
 
     With no `csv`, the table is the project's. Any failure is a `ValueError` with a message for the
-    user, and leaves an older file whole.
+    user, and leaves an older file whole. Only an export of this format, or an empty file, is replaced.
     """
     if len(rows) == 0:
         raise ValueError("Give at least one number of training rows.")
     table = read_table(csv)
     if os.path.exists(out) and out.samefile(csv or default_csv()):  # noqa: PTH110 (Path.exists can raise)
         raise ValueError(f"{out} is the table itself. Choose another file for the export.")
+    _refuse_other_file(out)
     parts = split(table.records)
     runs = [run(table.records, parts.first(n), alpha) for n in dict.fromkeys(rows)]
     export = {
@@ -66,7 +67,8 @@ def read_export(path: Path | str = DEFAULT_OUT) -> Json:
     except (ValueError, LookupError, TypeError, RecursionError):
         fault = "is damaged"
     if fault or export is None:
-        raise ValueError(f"{path} {fault}. Rebuild it with: {_command(export, path)}")
+        first = " Move it away first." if _is_other_file(path) else ""
+        raise ValueError(f"{path} {fault}.{first} Rebuild it with: {_command(export, path)}")
     return dict(export)
 
 
@@ -134,6 +136,27 @@ def _layout(value: Any, indent: str = "") -> str:
     return json.dumps(value, allow_nan=False)
 
 
+def _is_other_file(path: Path) -> bool:
+    """Whether a file is there that is neither empty nor an export of this format, however stale."""
+    try:
+        if not path.is_file() or path.stat().st_size == 0:
+            return False
+        with path.open(encoding="utf-8-sig") as file:
+            start = file.read(4096)  # spares reading a large file of another kind
+            content = json.loads(start + file.read()) if start.lstrip().startswith("{") else {}
+    except (OSError, ValueError, RecursionError):
+        return os.path.isfile(path)  # noqa: PTH113 (Path.is_file can raise)
+    return not (content.get("format") == FORMAT and {"species", "source", "runs"} <= content.keys())
+
+
+def _refuse_other_file(out: Path) -> None:
+    if _is_other_file(out):
+        raise ValueError(
+            f"{out} exists and cannot be read as an export of format {FORMAT}, so it was left as it is. "
+            "Choose another file with --out, or move that one away."
+        )
+
+
 def _replace(out: Path, text: str) -> None:
     """Write beside the target, then rename: a reader sees the old file or the new, never a part."""
     try:
@@ -147,6 +170,7 @@ def _replace(out: Path, text: str) -> None:
                 file.write(text.encode())
                 file.flush()
                 os.fsync(file.fileno())
+            _refuse_other_file(out)  # one may have been saved while the models trained
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

@@ -108,7 +108,8 @@ class TestReading:
     )
     def test_damaged(self, content):
         OUT.write_bytes(content)
-        assert refusal() == f"{OUT} is damaged. Rebuild it with: mathlib export --out {OUT}"
+        first = " Move it away first." if content else ""
+        assert refusal() == f"{OUT} is damaged.{first} Rebuild it with: mathlib export --out {OUT}"
 
 
 @pytest.mark.usefixtures("summary")
@@ -130,6 +131,50 @@ class TestWriting:
         with pytest.raises(ValueError, match=message):
             write_export(*arguments)
         assert (OUT.read_bytes(), CSV.read_bytes()) == before
+
+    @pytest.mark.parametrize(
+        "content",
+        [
+            b"# My notes",
+            b"\x89PNG\xff",
+            b"[1, 2]",
+            b'{"format": 1}',
+            b'{"format": 1, "species": [], "source": {}, "ru',
+            b'{"format": 2, "species": [], "source": {}, "runs": []}',
+        ],
+    )
+    def test_a_file_that_is_no_export_is_left_as_it_is(self, content):
+        OUT.write_bytes(content)
+        with pytest.raises(ValueError, match=r"out\.json exists and cannot be read as an export of format 1"):
+            write_export(CSV, [12], 0.01, OUT)
+        assert (OUT.read_bytes(), list(OUT.parent.iterdir())) == (content, [OUT])
+
+    def test_so_is_one_that_is_saved_while_the_models_train(self, monkeypatch):
+        run = module.run
+
+        def interrupted(*arguments):
+            OUT.write_text("notes")
+            return run(*arguments)
+
+        monkeypatch.setattr(module, "run", interrupted)
+        with pytest.raises(ValueError, match="left as it is"):
+            write_export(CSV, [12], 0.01, OUT)
+        assert (OUT.read_text(), list(OUT.parent.iterdir())) == ("notes", [OUT])
+
+    @pytest.mark.parametrize(
+        "change",
+        [
+            lambda text: text,
+            lambda text: "",
+            lambda text: text.replace('"correct": 45', '"correct": 46'),
+            lambda text: "\ufeff" + json.dumps(json.loads(text), sort_keys=True),
+        ],
+        ids=["whole", "empty", "edited", "reformatted"],
+    )
+    def test_an_export_is_replaced(self, change):
+        OUT.write_text(change(OUT.read_text()), encoding="utf-8")
+        write_export(CSV, [12], 0.01, OUT)
+        assert [run["rows"] for run in read_export(OUT)["runs"]] == [12]
 
     def test_a_full_disk_leaves_the_old_file_and_no_litter(self, monkeypatch):
         def full(_):
