@@ -17,18 +17,43 @@ Matrix: TypeAlias = Array  # one example per row
 Indices: TypeAlias = NDArray[np.intp]
 
 
-def numbers(name: str, values: ArrayLike) -> Array:
-    """The values as floats. Infinity is allowed; NaN, text and ragged lists are not."""
+def unmasked(name: str, values: object) -> None:
+    """Refuse masked entries. NumPy drops a mask when it converts, and would use the values beneath."""
+    if isinstance(values, list | tuple):
+        if any(issubclass(kind, list | tuple | np.ndarray) for kind in set(map(type, values))):
+            for part in values:
+                unmasked(name, part)
+    elif type(values) is not np.ndarray and np.ma.is_masked(values):
+        raise ValueError(f"{name} must have no masked entries: leave them out, or fill them in")
+
+
+def floats(name: str, values: ArrayLike) -> Array:
+    """The values as a float64 array. Text, ragged lists and masked entries are refused."""
+    if type(values) is np.ndarray and values.dtype == np.float64:
+        return values  # training comes through here dozens of times a step
+    unmasked(name, values)
     try:
         array = np.asarray(values)
-        if array.dtype.kind not in "biufO":
+        text = array.dtype.kind == "O" and any(isinstance(value, str | bytes) for value in array.flat)
+        if text or array.dtype.kind not in "biufO":
             raise TypeError(array.dtype)
-        floats = array.astype(np.float64, copy=False)
+        return array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
         raise ValueError(f"{name} must be a real number, or a rectangular array of them") from None
-    if np.isnan(floats).any():
+
+
+def precision(values: ArrayLike) -> float:
+    """The gap between 1 and the next float in the type that these numbers came in, or else in float64."""
+    kind = np.asarray(values).dtype
+    return float(np.finfo(kind if kind in (np.float16, np.float32) else np.float64).eps)
+
+
+def numbers(name: str, values: ArrayLike) -> Array:
+    """The values as floats. Infinity is allowed, and NaN is not."""
+    array = floats(name, values)
+    if np.isnan(array).any():
         raise ValueError(f"{name} must not contain NaN")
-    return floats
+    return array
 
 
 def require(name: str, values: Array, valid: NDArray[np.bool_], rule: str) -> Array:
@@ -40,8 +65,9 @@ def require(name: str, values: Array, valid: NDArray[np.bool_], rule: str) -> Ar
 
 def finite(name: str, values: ArrayLike) -> Array:
     """The values as floats, none of them infinite."""
-    array = numbers(name, values)
-    return require(name, array, np.isfinite(array), "finite")
+    array = floats(name, values)
+    valid = np.isfinite(array)
+    return array if valid.all() else require(name, numbers(name, array), valid, "finite")
 
 
 def matrix(name: str, values: ArrayLike, columns: int | None = None) -> Matrix:
@@ -80,12 +106,48 @@ def probabilities(name: str, values: ArrayLike) -> Array:
     return require(name, p, (p >= 0) & (p <= 1), "between 0 and 1")
 
 
+def unit_totals(name: str, values: Array, totals: Array, precision: float, rule: str) -> Array:
+    """Values whose sums or lengths must be 1, as nearly as floats of this precision can make them.
+
+    What a narrow float is off by is divided out, so that later sums can be held to float64's standard.
+    """
+    slack = precision * (2 + np.log2(values.size / totals.size))  # each value's rounding, and their sum's
+    if (np.abs(totals - 1) > max(slack, 1e-9)).any():
+        raise ValueError(f"{name} must {rule}")
+    return values / totals if slack > 1e-9 else values
+
+
 def as_distribution(name: str, probabilities: ArrayLike, length: int | None = None) -> Vector:
     """A vector of probabilities that add up to 1."""
     p = as_vector(name, probabilities, length)
-    if (p < 0).any() or abs(p.sum() - 1) > 1e-9:
-        raise ValueError(f"{name} must hold probabilities that are not negative and add up to 1")
-    return p
+    rule = "hold probabilities that are not negative and add up to 1"
+    if (p < 0).any():
+        raise ValueError(f"{name} must {rule}")
+    return unit_totals(name, p, p.sum(keepdims=True), precision(probabilities), rule)
+
+
+def class_labels(name: str, values: ArrayLike) -> NDArray[np.integer | np.float64 | np.str_]:
+    """One class for each example, as a name or a whole number. Scores and one-hot rows are refused."""
+    unmasked(name, values)
+    labels = np.asarray(values)
+    if labels.size == 0:
+        raise ValueError(f"{name} must not be empty")
+    if labels.ndim and labels.size != len(labels):
+        raise ValueError(
+            f"{name} must have one label for each example, not shape {labels.shape}; "
+            "for rows of scores or one-hot rows, take argmax(axis=1)"
+        )
+    if labels.dtype.kind in "iu":
+        return labels  # as floats, large ones could merge
+    if labels.dtype.kind in "UOT":
+        names = np.asarray(values, dtype=object)  # as given: among names, NumPy turns NaN into "nan"
+        named = [isinstance(label, str) for label in names.flat]
+        if all(named):
+            return names.astype(np.str_)
+        if any(named):
+            raise ValueError(f"{name} must be all names or all numbers, with none missing")
+    y = finite(name, labels)
+    return require(name, y, y == np.floor(y), "names or whole numbers, not probabilities or scores")
 
 
 def binary_labels(name: str, values: ArrayLike) -> Array:
@@ -139,9 +201,23 @@ def one_per_row(name: str, values: NDArray[np.generic], X: Matrix) -> None:
         raise ValueError(f"{name} must have one value for each of {len(X)} rows, not shape {values.shape}")
 
 
+def weights_and_biases(weights: str, W: ArrayLike, biases: str, b: ArrayLike) -> tuple[Matrix, Vector]:
+    """A layer: a finite matrix, and a bias for each of its columns. Each comes after its name."""
+    W, b = matrix(weights, W), finite(biases, b)
+    if b.shape != W.shape[1:]:
+        raise ValueError(f"{biases} must have shape {W.shape[1:]}, one bias for each unit, not {b.shape}")
+    return W, b
+
+
+def keep(instance: object, **fields: object) -> None:
+    """Store checked fields on a frozen dataclass, so that one built of lists works like one of arrays."""
+    for name, value in fields.items():
+        object.__setattr__(instance, name, value)
+
+
 def real(value: object) -> float:
     """One number as a float, and anything else as NaN, which then fails every comparison."""
-    if isinstance(value, np.ndarray) and value.ndim == 0:
+    if isinstance(value, np.ndarray) and value.ndim == 0 and not np.ma.is_masked(value):
         value = value.item()
     with suppress(OverflowError):
         if isinstance(value, Real) and not isinstance(value, bool):

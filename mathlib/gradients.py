@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from mathlib.arrays import Array, Matrix, Vector, finite, numbers, positive
 from mathlib.network import Gradients, Network, backward, forward, mean_loss
+from mathlib.numerics import length
 
 
 def central_difference(f: Callable[[Array], ArrayLike], x: ArrayLike, h: float = 1e-5) -> Array:
@@ -67,8 +68,8 @@ def relative_error(a: ArrayLike, b: ArrayLike) -> float:
     a, b = finite("a", a), finite("b", b)
     if a.shape != b.shape:
         raise ValueError(f"a and b must have the same shape, but have {a.shape} and {b.shape}")
-    size = np.linalg.norm(a) + np.linalg.norm(b)
-    return float(np.linalg.norm(a - b) / size) if size else 0.0
+    size = length(a) + length(b)
+    return float(length(a - b) / size) if size else 0.0
 
 
 def gradient_check(

@@ -11,16 +11,20 @@ from mathlib.arrays import (
     Indices,
     Matrix,
     Vector,
+    as_vector,
     class_indices,
     finite,
+    keep,
     matrix,
     nonnegative,
     one_per_row,
     positive,
+    weights_and_biases,
 )
 from mathlib.losses import cross_entropy_from_logits, squared_loss
+from mathlib.numerics import centered, least_squares, length, row_space
 
-NEWTON_STEPS = 100  # about seven are needed
+NEWTON_STEPS = 1000  # about seven are needed, or on separable rows one for each factor e that the loss falls
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,10 @@ class SoftmaxRegression:
 
     W: Matrix
     b: Vector
+
+    def __post_init__(self) -> None:
+        W, b = weights_and_biases("W", self.W, "b", self.b)
+        keep(self, W=W, b=b)
 
     def scores(self, X: ArrayLike) -> Matrix:
         """Z = X·W + b."""
@@ -48,6 +56,7 @@ class SoftmaxRegression:
 
     def penalty(self, alpha: float) -> float:
         """α/2 times the sum of the squared weights. The biases are free."""
+        alpha = nonnegative("alpha", alpha)
         return alpha / 2 * float(np.sum(self.W**2))
 
 
@@ -67,41 +76,71 @@ def fit_softmax(X: ArrayLike, y: ArrayLike, alpha: float) -> SoftmaxRegression:
     D = np.ones((X.shape[1] + 1, len(X)))
     D[:-1] = X.T  # the row of ones that is left makes the bias one more weight
     Y = (y == np.arange(classes)[:, None]).astype(np.float64)
-    decay = np.append(np.full(X.shape[1], alpha), 0)
-    theta = _newton(D, Y, decay)
-    return SoftmaxRegression(W=theta[:, :-1].T, b=theta[:, -1])
+    if max(D.max(), -D.min()) < 1e3 * min(
+        alpha**0.5, 1
+    ):  # then the penalty keeps Newton's equations solvable
+        theta = _newton(D, Y, np.append(np.full(X.shape[1], alpha), 0))
+        return SoftmaxRegression(W=theta[:, :-1].T, b=theta[:, -1])
+    return _fit_in_own_units(X, Y, alpha)
+
+
+def _fit_in_own_units(X: Matrix, Y: Matrix, alpha: float) -> SoftmaxRegression:
+    """The same minimizer for columns that are large, far from 0 or alike, such as timestamps.
+
+    The bias absorbs a shift, turning the axes leaves ‖W‖ alone, and a column divided by s has the
+    penalty α/s².
+    """
+    mean, rest = centered(X)
+    axes = row_space(rest, length(X, axis=0))
+    turned = rest @ axes
+    s = np.hypot(length(turned, axis=0) / len(X) ** 0.5, alpha**0.5)
+    D = np.ones((len(s) + 1, len(X)))
+    D[:-1] = (turned / s).T
+    theta = _newton(D, Y, np.append(alpha / s / s, 0))
+    W = (axes / s) @ theta[:, :-1].T
+    b = theta[:, -1] - mean @ W
+    return SoftmaxRegression(W, b - b.mean())
 
 
 def _newton(D: Matrix, Y: Matrix, decay: Vector) -> Matrix:
     """Repeat θ ← θ − H⁻¹·gradient, halving any step that overshoots. θ has a row for each class."""
-    classes, m = Y.shape
+    classes = len(Y)
     # The loss is flat where every class's row moves alike. Curvature there keeps the rows' sum at zero.
-    curvature = np.tile(np.eye(len(D)), (classes, classes)) + np.diag(np.tile(decay, classes))
+    # A trace of it in every direction keeps H invertible once a separable class has stopped costing.
+    flat = np.tile(np.eye(len(D)), (classes, classes)) + 1e-15 * np.eye(classes * len(D))
+    penalty = np.diag(np.tile(decay, classes))
     theta = np.zeros((classes, len(D)))
-    objective, P = _evaluate(theta, D, Y, decay)
+    objective, P, gradient = _evaluate(theta, D, Y, decay)
     for _ in range(NEWTON_STEPS):
-        gradient = (P - Y) @ D.T / m + decay * theta
-        step = np.linalg.solve(_hessian(D, P) + curvature, gradient.ravel()).reshape(theta.shape)
+        H = _hessian(D, P) + penalty + objective * flat
+        step = np.linalg.solve(H, gradient.ravel()).reshape(theta.shape)
         gain = np.vdot(gradient, step)  # twice what the step should take off the objective
         if abs(gain) <= 1e-12 * objective:
             return theta - step  # each step doubles the correct digits, so this one finishes the job
         for halvings in range(50):
             size = 0.5**halvings
-            lower, P = _evaluate(theta - size * step, D, Y, decay)
-            if lower <= objective - size * gain / 4 + 1e-14:  # the last term allows for rounding
+            lower, P, gradient = _evaluate(theta - size * step, D, Y, decay)
+            if lower <= objective * (1 + 1e-10) - size * gain / 4:  # the factor allows for rounding
                 break
         theta, objective = theta - size * step, lower
+        if objective < 1e-280:  # the loss is about to vanish from a float
+            break
     raise ValueError("the softmax fit did not converge: use a larger alpha, or standardize X")
 
 
-def _evaluate(theta: Matrix, D: Matrix, Y: Matrix, decay: Vector) -> tuple[float, Matrix]:
-    """The objective and the probabilities, which share their exponentials."""
+def _evaluate(theta: Matrix, D: Matrix, Y: Matrix, decay: Vector) -> tuple[float, Matrix, Matrix]:
+    """The objective, the probabilities and the gradient, which share their exponentials."""
     Z = theta @ D
     Z -= Z.max(axis=0)
-    powers = np.exp(Z)
-    total = powers.sum(axis=0)
-    cross_entropy = (np.log(total).sum() - np.vdot(Y, Z)) / len(total)
-    return float(cross_entropy + np.vdot(decay * theta, theta) / 2), powers / total
+    P = np.exp(Z)
+    total = P.sum(axis=0)
+    P /= total
+    loss, error = np.log(total).sum() - np.vdot(Y, Z), np.subtract(P, Y, out=Z)
+    if loss < 0.5:  # every row is right, and 1 − p keeps its digits only as the sum of the other classes
+        others = (P * (1 - Y)).sum(axis=0)
+        loss, error = -np.log1p(-others).sum(), np.where(Y, -others, P)
+    m, pull = len(total), decay * theta
+    return float(loss / m + np.vdot(pull, theta) / 2), P, error @ D.T / m + pull
 
 
 def _hessian(D: Matrix, P: Matrix) -> Matrix:
@@ -126,6 +165,12 @@ class Ridge:
     coefficients: Vector
     intercept: float
 
+    def __post_init__(self) -> None:
+        intercept = finite("intercept", self.intercept)
+        if intercept.size != 1:
+            raise ValueError(f"intercept must be one number, not shape {intercept.shape}")
+        keep(self, coefficients=as_vector("coefficients", self.coefficients), intercept=intercept.item())
+
     def predict(self, X: ArrayLike) -> Vector:
         """One number for each example."""
         return matrix("X", X, columns=len(self.coefficients)) @ self.coefficients + self.intercept
@@ -136,6 +181,7 @@ class Ridge:
 
     def penalty(self, alpha: float) -> float:
         """α times the sum of the squared coefficients, the intercept included."""
+        alpha = nonnegative("alpha", alpha)
         return alpha * (float(np.sum(self.coefficients**2)) + self.intercept**2)
 
 
@@ -151,10 +197,7 @@ def fit_ridge(X: ArrayLike, y: ArrayLike, alpha: float) -> Ridge:
     """
     X, y, alpha = matrix("X", X), finite("y", y), nonnegative("alpha", alpha)
     one_per_row("y", y, X)
-    m, n = len(X), X.shape[1] + 1
-    # The penalty is the squared error of n more rows. Solving it so avoids DᵀD, which loses half the digits.
-    D = np.vstack([np.column_stack([X, np.ones(m)]), np.sqrt(m) * np.sqrt(alpha) * np.eye(n)])
-    beta = np.linalg.lstsq(D, np.append(y, np.zeros(n)))[0]
+    beta = least_squares(np.column_stack([X, np.ones(len(X))]), y, alpha)
     return Ridge(coefficients=beta[:-1], intercept=float(beta[-1]))
 
 
@@ -164,10 +207,13 @@ class NearestAverage:
 
     centroids: Matrix
 
+    def __post_init__(self) -> None:
+        keep(self, centroids=matrix("centroids", self.centroids))
+
     def distances(self, X: ArrayLike) -> Matrix:
         """The straight-line distance from each example (row) to each class's average (column)."""
         X = matrix("X", X, columns=self.centroids.shape[1])
-        return np.asarray(np.linalg.norm(X[:, None] - self.centroids, axis=2))
+        return length(X[:, None] - self.centroids, axis=2)
 
     def predict(self, X: ArrayLike) -> Indices:
         """The class whose average is nearest. In a tie, the first."""
@@ -182,7 +228,7 @@ def fit_nearest_average(X: ArrayLike, y: ArrayLike) -> NearestAverage:
     """
     X = matrix("X", X)
     y, classes = _classes(y, X)
-    return NearestAverage(np.array([X[y == k].mean(axis=0) for k in range(classes)]))
+    return NearestAverage(np.array([centered(X[y == k])[0] for k in range(classes)]))
 
 
 def _classes(y: ArrayLike, X: Matrix) -> tuple[Indices, int]:

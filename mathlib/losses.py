@@ -1,8 +1,8 @@
 """Losses: how much one prediction costs.
 
 Every loss takes the label first and gives one value for each example; take the mean yourself.
-Shapes must match, though a scalar may stand for every example. NaN, and a label or probability
-out of range, is a `ValueError` that names the argument. Logarithms are natural.
+Shapes must match, though a scalar may stand for every example. NaN, a masked entry, and a label or
+probability out of range, is a `ValueError` that names the argument. Logarithms are natural.
 """
 
 import numpy as np
@@ -43,7 +43,8 @@ def clipped_binary_cross_entropy(y: ArrayLike, p: ArrayLike, epsilon: float = 1e
     >>> print(f"{clipped_binary_cross_entropy(0, sigmoid(40)):.2f}")
     27.63
     """
-    if positive("epsilon", epsilon) > 0.5:
+    epsilon = positive("epsilon", epsilon)
+    if epsilon > 0.5:
         raise ValueError(f"epsilon must be at most 0.5, not {epsilon}")
     # Clipping the loss is the same as clipping p, except that 1 − ε is never rounded to a float.
     loss: Array = np.clip(binary_cross_entropy(y, p), -np.log1p(-epsilon), -np.log(epsilon))

@@ -3,18 +3,21 @@
 from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from mathlib.arrays import Indices, class_indices, count, finite, numbers, positive, same_shape
+from mathlib.arrays import Indices, class_indices, class_labels, count, finite, positive, same_shape
+from mathlib.numerics import length
 
 
 def accuracy(y: ArrayLike, predicted: ArrayLike) -> float:
-    """The share of predictions that equal the label. Labels may be numbers or names.
+    """The share of predictions that equal the label. Labels may be whole numbers or names.
+
+    Probabilities and one-hot rows are refused: turn them into labels first.
 
     >>> accuracy([0, 1, 2, 2], [0, 1, 2, 0])
     0.75
     """
-    y, predicted = _labels("y", y), _labels("predicted", predicted)
+    y, predicted = class_labels("y", y), class_labels("predicted", predicted)
     same_shape(y=y, predicted=predicted)
     if (y.dtype.kind == "U") != (predicted.dtype.kind == "U"):
         raise ValueError("y and predicted must both be names or both be numbers")
@@ -28,7 +31,8 @@ def confusion_matrix(y: ArrayLike, predicted: ArrayLike, classes: int) -> Indice
     [[1, 1], [0, 1]]
     """
     classes = count("classes", classes, least=1)
-    y, predicted = class_indices("y", y, classes), class_indices("predicted", predicted, classes)
+    y = class_indices("y", class_labels("y", y), classes)
+    predicted = class_indices("predicted", class_labels("predicted", predicted), classes)
     same_shape(y=y, predicted=predicted)
     return np.bincount(np.ravel(y * classes + predicted), minlength=classes**2).reshape(classes, classes)
 
@@ -45,7 +49,8 @@ def wilson_interval(correct: int, total: int, confidence: float = 0.95) -> tuple
     correct, n = count("correct", correct), count("total", total, least=1)
     if correct > n:
         raise ValueError(f"correct must be at most the total of {n}, not {correct}")
-    if positive("confidence", confidence) >= 1:
+    confidence = positive("confidence", confidence)
+    if confidence >= 1:
         raise ValueError(f"confidence must be below 1, such as 0.95, not {confidence}")
     p, z = correct / n, NormalDist().inv_cdf((1 + confidence) / 2)
     center = (p + z**2 / (2 * n)) / (1 + z**2 / n)
@@ -55,8 +60,7 @@ def wilson_interval(correct: int, total: int, confidence: float = 0.95) -> tuple
 
 def majority_class(y: ArrayLike) -> int | float | str:
     """The commonest label. In a tie, the first in sorted order."""
-    y = np.asarray(y)
-    labels, counts = np.unique(y if y.dtype.kind in "iu" and y.size else _labels("y", y), return_counts=True)
+    labels, counts = np.unique(class_labels("y", y), return_counts=True)
     label: int | float | str = labels[counts.argmax()].item()
     return label
 
@@ -67,7 +71,7 @@ def majority_baseline(y_training: ArrayLike, y: ArrayLike) -> float:
     >>> majority_baseline([0, 0, 1], [0, 1, 1, 1])
     0.25
     """
-    return accuracy(y, majority_class(_labels("y_training", y_training)))
+    return accuracy(y, majority_class(class_labels("y_training", y_training)))
 
 
 def rmse(y: ArrayLike, predicted: ArrayLike) -> float:
@@ -76,13 +80,5 @@ def rmse(y: ArrayLike, predicted: ArrayLike) -> float:
     same_shape(y=y, predicted=predicted)
     if y.size == 0 or predicted.size == 0:
         raise ValueError("y and predicted must not be empty")
-    return float(np.sqrt(np.mean((predicted - y) ** 2)))
-
-
-def _labels(name: str, values: ArrayLike) -> NDArray[np.float64 | np.str_]:
-    labels = np.asarray(values)
-    if labels.size == 0:
-        raise ValueError(f"{name} must not be empty")
-    if labels.dtype.kind in "UO" and all(isinstance(label, str) for label in labels.flat):
-        return labels.astype(np.str_)
-    return numbers(name, labels)
+    errors = predicted - y
+    return float(length(errors) / np.sqrt(errors.size))

@@ -21,11 +21,13 @@ from mathlib.arrays import (
     Vector,
     binary_labels,
     count,
-    finite,
+    floats,
+    keep,
     matrix,
     nonnegative,
     numbers,
     one_hot,
+    weights_and_biases,
 )
 from mathlib.losses import binary_cross_entropy_from_logits, cross_entropy_from_logits
 
@@ -42,7 +44,8 @@ class Network:
     output: str = "sigmoid"
 
     def __post_init__(self) -> None:
-        _check(self)
+        W, b = _checked_layers(self)
+        keep(self, W=W, b=b)
 
     @property
     def L(self) -> int:
@@ -62,6 +65,9 @@ class Trace:
     Z: dict[int, Matrix]
     A: dict[int, Matrix]
 
+    def __post_init__(self) -> None:
+        keep(self, Z=_by_layer("Z", self.Z), A=_by_layer("A", self.A))
+
 
 @dataclass(frozen=True, eq=False)
 class Gradients:
@@ -73,6 +79,10 @@ class Gradients:
     dW: dict[int, Matrix]
     db: dict[int, Vector]
     error: dict[int, Matrix]
+
+    def __post_init__(self) -> None:
+        keep(self, dW=_by_layer("dW", self.dW), db=_by_layer("db", self.db))
+        keep(self, error=_by_layer("error", self.error))
 
 
 def from_layers(
@@ -190,8 +200,12 @@ def targets(network: Network, y: ArrayLike, m: int) -> Matrix:
     return binary_labels("y", Y)
 
 
-def _check(network: Network) -> None:
-    """Refuse unknown activations, and layers that do not fit together."""
+def _by_layer(name: str, values: dict[int, Matrix]) -> dict[int, Matrix]:
+    return {l: floats(f"{name}[{l}]", value) for l, value in values.items()}
+
+
+def _checked_layers(network: Network) -> tuple[dict[int, Matrix], dict[int, Vector]]:
+    """W and b as arrays. Unknown activations, and layers that do not fit together, are refused."""
     for name, value, known in ("hidden", network.hidden, ACTIVATIONS), ("output", network.output, OUTPUTS):
         if value not in known:
             raise ValueError(f"{name} must be one of {', '.join(known)}, not {value!r}")
@@ -200,13 +214,12 @@ def _check(network: Network) -> None:
         isinstance(part, dict) and part and set(part) == set(layers) for part in (network.W, network.b)
     ):
         raise ValueError("W and b must each have one entry for every layer, numbered from 1")
-    units = None
+    W, b, units = {}, {}, None
     for l in layers:
-        W, b = matrix(f"W[{l}]", network.W[l]), finite(f"b[{l}]", network.b[l])
-        if units not in (None, len(W)):
+        W[l], b[l] = weights_and_biases(f"W[{l}]", network.W[l], f"b[{l}]", network.b[l])
+        if units not in (None, len(W[l])):
             raise ValueError(f"W[{l}] must have {units} rows, one for each unit of layer {l - 1}")
-        units = W.shape[1]
-        if b.shape != (units,):
-            raise ValueError(f"b[{l}] must have shape {(units,)}, one bias for each unit, not {b.shape}")
+        units = len(b[l])
     if network.output == "softmax" and units == 1:
         raise ValueError("a softmax output needs at least two units; for one, use sigmoid")
+    return W, b

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Array, batch, finite
+from mathlib.arrays import Array, batch, finite, keep, precision, require, same_shape
+from mathlib.numerics import centered, no_spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +15,12 @@ class Scaling:
 
     mean: Array
     deviation: Array
+
+    def __post_init__(self) -> None:
+        mean, deviation = finite("mean", self.mean), finite("deviation", self.deviation)
+        same_shape(mean=mean, deviation=deviation)
+        require("deviation", deviation, deviation > 0, "positive")
+        keep(self, mean=mean[()], deviation=deviation[()])
 
     def apply(self, X: ArrayLike) -> Array:
         """(x − mean)/deviation: how many deviations each value lies above the training mean."""
@@ -33,17 +40,21 @@ class Scaling:
 def fit_scaling(X: ArrayLike) -> Scaling:
     """The mean and population deviation (dividing by m, not m − 1) of a vector, or of each column.
 
+    Values that differ only by rounding, as 0.1 + 0.2 and 0.3 do, have no spread and are refused.
+
     >>> print(f"{fit_scaling([0, 2]).apply(10):.0f}")
     9
     """
-    X = batch("X", X)
-    # Compare the values themselves: rounding can give a constant column a tiny deviation.
-    constant = np.flatnonzero((X[0] == X).all(axis=0))
+    X, step = batch("X", X), precision(X)
+    constant = np.flatnonzero(no_spread(X, step))
     if constant.size:
         where = f" in column {constant[0]}" if X.ndim == 2 else ""
-        raise ValueError(f"X has no spread{where}: every value is the same, so it cannot be scaled")
+        raise ValueError(
+            f"X has no spread{where}: the values are equal but for rounding, so cannot be scaled"
+        )
     with np.errstate(over="ignore", invalid="ignore"):
-        mean, deviation = X.mean(axis=0), X.std(axis=0)
+        mean, rest = centered(X)
+        deviation = np.sqrt((rest**2).mean(axis=0))
     if not np.all(np.isfinite(deviation) & (deviation > 0)):
         raise ValueError("X has a spread too large or too small for a float; change its units")
     return Scaling(mean, deviation)

@@ -53,3 +53,28 @@ def test_the_baseline_takes_its_answer_from_the_training_labels():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("score", [accuracy, majority_baseline, lambda y, p: confusion_matrix(y, p, 2)])
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [
+        ([0.1, 0.9], "not probabilities"),
+        ([0, np.inf], "finite"),
+        ([[1, 0], [0, 1]], "argmax"),
+        (["Adelie", np.nan], "none missing"),
+        (["Adelie", None], "none missing"),
+    ],
+)
+def test_what_is_not_a_label_is_refused_on_either_side(score, wrong, message):
+    for arguments in ([0, 1], wrong), (wrong, [0, 1]):
+        with pytest.raises(ValueError, match=message):
+            score(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("y", "predicted"),
+    [([2**60, 2**60], [2**60, 2**60 + 1]), ([[0.0], [1.0]], [[True], [True]]), ([-1, 1], [1.0, 1.0])],
+)
+def test_labels_of_any_type_against_scikit_learn(y, predicted):
+    assert accuracy(y, predicted) == metrics.accuracy_score(y, predicted) == 0.5

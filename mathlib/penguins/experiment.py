@@ -20,6 +20,7 @@ from mathlib.linear import (
     fit_softmax,
 )
 from mathlib.metrics import confusion_matrix, majority_class, rmse, wilson_interval
+from mathlib.numerics import no_spread
 from mathlib.penguins.plain import DISPLAY_NAMES, FEATURES, SPECIES, Records, to_json
 from mathlib.penguins.split import split
 from mathlib.scaling import Scaling, fit_scaling
@@ -195,7 +196,7 @@ def _check_selection(training: Records, held_out: Iterable[int]) -> None:
         )
     measurements = np.column_stack([training.X, training.mass]).T
     for name, values in zip(("bill length", "flipper length", "body mass"), measurements, strict=True):
-        if values.min() == values.max():
+        if no_spread(values):
             raise ValueError(
                 f"Every training row has the same {name}, so there is no spread to scale by. "
                 f"Add a penguin with another {name}."

@@ -6,7 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from mathlib.arrays import Indices, Matrix, Vector, class_indices, count, finite, matrix, one_per_row
+from mathlib.arrays import (
+    Indices,
+    Matrix,
+    Vector,
+    class_indices,
+    count,
+    finite,
+    keep,
+    matrix,
+    one_per_row,
+    require,
+)
 
 SPECIES = ("Adelie", "Chinstrap", "Gentoo")  # the keys in data; a class index is a position here
 DISPLAY_NAMES = {"Adelie": "Adélie", "Chinstrap": "Chinstrap", "Gentoo": "Gentoo"}
@@ -32,9 +43,13 @@ class Records:
 
     def __post_init__(self) -> None:
         X = matrix("X", self.X, columns=len(FEATURES))
-        one_per_row("numbers", self.numbers, X)
-        one_per_row("y", class_indices("y", self.y, len(SPECIES)), X)
-        one_per_row("mass", finite("mass", self.mass), X)
+        y, mass = class_indices("y", self.y, len(SPECIES)), finite("mass", self.mass)
+        given = finite("numbers", self.numbers)
+        whole = (given >= 0) & (given <= np.iinfo(np.intp).max) & (given == np.floor(given))
+        require("numbers", given, whole, "whole and not negative")
+        for name, values in ("numbers", given), ("y", y), ("mass", mass):
+            one_per_row(name, values, X)
+        keep(self, numbers=np.asarray(self.numbers, dtype=np.intp), X=X, y=y, mass=mass)
         numbers, times = np.unique(self.numbers, return_counts=True)
         if times.max() > 1:
             raise ValueError(f"Record {numbers[times.argmax()]} is listed more than once.")

@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 from mathlib.activations import relu
 from mathlib.arrays import Vector, as_vector, finite, positive, positive_count
 from mathlib.network import Network, forward, from_layers
+from mathlib.numerics import least_squares
 
 Function: TypeAlias = Callable[[Vector], ArrayLike]  # applied to each entry of an array
 
@@ -74,4 +75,4 @@ def fitted_error(f: Function, n: int, g: Function = relu) -> float:
     x = _grid(n)
     hidden = finite("g(z)", g(n * x[:, None] - np.arange(n)))
     A, target = np.column_stack([hidden, np.ones(len(x))]), _values(f, x)
-    return float(np.abs(A @ np.linalg.lstsq(A, target)[0] - target).max())
+    return float(np.abs(A @ least_squares(A, target) - target).max())

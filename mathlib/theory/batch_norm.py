@@ -17,7 +17,18 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Array, Vector, as_vector, batch, count, finite, nonnegative, positive_count
+from mathlib.arrays import (
+    Array,
+    Vector,
+    as_vector,
+    batch,
+    count,
+    finite,
+    nonnegative,
+    positive_count,
+    precision,
+)
+from mathlib.numerics import centered, length, no_spread
 from mathlib.theory.checks import enumerable
 
 
@@ -28,7 +39,8 @@ def batch_norm(Z: ArrayLike, gamma: ArrayLike = 1, beta: ArrayLike = 0, epsilon:
     -0.9258 -0.4629 1.3887
     """
     normal, _ = _standardize(Z, epsilon)
-    return _per_unit("gamma", gamma, normal) * normal + _per_unit("beta", beta, normal)
+    gamma, beta = _per_unit("gamma", gamma, normal), _per_unit("beta", beta, normal)
+    return gamma * normal + beta
 
 
 def batch_norm_gradient(
@@ -40,11 +52,11 @@ def batch_norm_gradient(
     because every score moves μ and v.
     """
     normal, spread = _standardize(Z, epsilon)
-    g = finite("upstream", upstream)
+    g, gamma = finite("upstream", upstream), _per_unit("gamma", gamma, normal)
     if g.shape != normal.shape:
         raise ValueError(f"upstream must have the shape of Z, {normal.shape}, not {g.shape}")
     inner = g - g.mean(axis=0) - normal * (g * normal).mean(axis=0)
-    return np.asarray(_per_unit("gamma", gamma, normal) * inner / spread)
+    return np.asarray(gamma * inner / spread)
 
 
 def outputs_over_batches(z: ArrayLike, row: int, size: int, epsilon: float = 1e-5) -> Vector:
@@ -63,12 +75,12 @@ def output_bound(size: int) -> float:
 
 
 def _standardize(Z: ArrayLike, epsilon: float) -> tuple[Array, Array]:
-    Z, epsilon = batch("Z", Z), nonnegative("epsilon", epsilon)
-    Z = Z - Z[0]  # equal scores become exact zeros, whereas their mean may be off by a rounding error
-    spread = np.sqrt(Z.var(axis=0) + epsilon)
-    if (spread == 0).any():
-        raise ValueError("epsilon must be positive when a unit's scores are all equal")
-    return (Z - Z.mean(axis=0)) / spread, spread
+    Z, step, epsilon = batch("Z", Z), precision(Z), nonnegative("epsilon", epsilon)
+    if epsilon == 0 and no_spread(Z, step).any():
+        raise ValueError("epsilon must be positive when a unit's scores are all equal, or differ by rounding")
+    _, rest = centered(Z)
+    spread = np.hypot(length(rest, axis=0) / math.sqrt(len(Z)), math.sqrt(epsilon))  # √(v + ε)
+    return rest / spread, spread
 
 
 def _per_unit(name: str, values: ArrayLike, Z: Array) -> Array:

@@ -26,8 +26,10 @@ from mathlib.arrays import (
     as_vector,
     finite,
     positive_count,
+    precision,
     probabilities,
     same_shape,
+    unit_totals,
 )
 from mathlib.losses import squared_loss
 from mathlib.theory.checks import enumerable
@@ -72,11 +74,12 @@ def cross_entropy(p: ArrayLike, q: ArrayLike, *, normalized: bool = True) -> Arr
     >>> print(f"{cross_entropy(p, p):.4f} {cross_entropy(p, [1, 1, 1], normalized=False):.4f}")
     0.8018 0.0000
     """
-    p, q = as_distribution("p", p), probabilities("q", q)
+    p, q, step = as_distribution("p", p), probabilities("q", q), precision(q)
     if q.shape[-1:] != p.shape:
         raise ValueError(f"q must have one probability for each of {len(p)} classes, not shape {q.shape}")
-    if normalized and (np.abs(q.sum(axis=-1) - 1) > 1e-9).any():
-        raise ValueError("q must add up to 1; pass normalized=False to see why")
+    if normalized and q.size:
+        rule = "add up to 1; pass normalized=False to see why"
+        q = unit_totals("q", q, q.sum(axis=-1, keepdims=True), step, rule)
     with np.errstate(divide="ignore"):
         return np.asarray(0.0 - (np.log(q[..., p > 0]) * p[p > 0]).sum(axis=-1))[()]
 

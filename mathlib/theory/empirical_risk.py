@@ -19,9 +19,11 @@ from mathlib.arrays import (
     Indices,
     Matrix,
     Vector,
+    as_distribution,
     as_vector,
     class_indices,
     finite,
+    keep,
     matrix,
     open_unit_interval,
     positive,
@@ -58,6 +60,13 @@ class Samples:
     chance: Vector  # one for each sample
     empirical: Matrix  # a row for each sample, a column for each predictor
     risks: Vector  # one for each predictor
+
+    def __post_init__(self) -> None:
+        empirical = matrix("empirical", self.empirical)
+        chance = as_distribution("chance", self.chance, len(empirical))
+        keep(
+            self, chance=chance, empirical=empirical, risks=as_vector("risks", self.risks, empirical.shape[1])
+        )
 
     @property
     def chosen(self) -> Indices:

@@ -17,7 +17,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Array, Matrix, Vector, as_vector, finite, matrix, positive, positive_count
+from mathlib.arrays import Array, Matrix, Vector, as_vector, finite, keep, matrix, positive, positive_count
+from mathlib.numerics import least_squares, svd
 
 MAX_STEPS = 10_000
 
@@ -32,8 +33,7 @@ class LeastSquares:
     def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
         X = matrix("X", X)
         y = as_vector("y", y, len(X))
-        object.__setattr__(self, "X", X.copy())
-        object.__setattr__(self, "y", y.copy())
+        keep(self, X=X.copy(), y=y.copy())
 
     def value(self, w: ArrayLike) -> Array:
         """f(w), or f at each row of a path."""
@@ -58,7 +58,7 @@ class LeastSquares:
     @property
     def minimizer(self) -> Vector:
         """w*; the shortest one, if there are many."""
-        return np.asarray(np.linalg.lstsq(self.X, self.y)[0], dtype=np.float64)
+        return least_squares(self.X, self.y)
 
     @property
     def L(self) -> float:
@@ -68,9 +68,8 @@ class LeastSquares:
     @property
     def mu(self) -> float:
         """The flattest curvature: the smallest eigenvalue of 2XᵀX/m, which is 0 for dependent columns."""
-        if np.linalg.matrix_rank(self.X) < self.X.shape[1]:
-            return 0.0
-        return 2 * float(np.linalg.norm(self.X, -2)) ** 2 / len(self.X)
+        singular = svd(self.X)[1]
+        return 2 * float(singular[-1]) ** 2 / len(self.X) if len(singular) == self.X.shape[1] else 0.0
 
 
 def descend(gradient: Callable[[Vector], ArrayLike], start: ArrayLike, rate: float, steps: int) -> Matrix:

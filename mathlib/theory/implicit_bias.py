@@ -31,6 +31,7 @@ from mathlib.arrays import (
     positive_count,
     require,
 )
+from mathlib.numerics import least_squares, length, svd
 from mathlib.theory.checks import MAX_ENTRIES, affordable
 from mathlib.theory.gradient_descent import descend
 
@@ -63,13 +64,13 @@ def nearest_solution(X: ArrayLike, y: ArrayLike, start: ArrayLike | None = None)
     X = matrix("X", X)
     y = as_vector("y", y, len(X))
     w = _start(X, start)
-    return np.asarray(w + np.linalg.lstsq(X, y - X @ w)[0], dtype=np.float64)
+    return w + least_squares(X, y - X @ w)
 
 
 def contraction(X: ArrayLike, rate: float) -> float:
     """ρ: each step under the squared loss multiplies the distance to w* by at most this."""
     X, rate = matrix("X", X), positive("rate", rate)
-    singular = np.linalg.svd(X, compute_uv=False)[: np.linalg.matrix_rank(X)]
+    singular = svd(X)[1]
     return float(np.abs(1 - 2 * rate * singular**2 / len(X)).max(initial=0))
 
 
@@ -79,7 +80,7 @@ def angle(u: ArrayLike, v: ArrayLike) -> float:
     v = as_vector("v", v, len(u))
     if not (u.any() and v.any()):
         raise ValueError("u and v must not be zero: a zero vector has no direction")
-    u, v = u / np.linalg.norm(u), v / np.linalg.norm(v)
+    u, v = u / length(u), v / length(v)
     return float(np.degrees(2 * np.arctan2(np.linalg.norm(u - v), np.linalg.norm(u + v))))
 
 

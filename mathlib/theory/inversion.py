@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib.arrays import Matrix, Vector, as_vector, matrix, nonnegative, positive, positive_count
+from mathlib.numerics import svd
 from mathlib.theory.checks import affordable
 
 
@@ -45,7 +46,7 @@ def reconstruct(A: ArrayLike, y: ArrayLike, alpha: float) -> Vector:
 
 def amplification(A: ArrayLike, alpha: float) -> float:
     """The most that noise of length 1 can move the estimate. For α > 0 it is at most 1/(2√α)."""
-    return float(_filter(A, alpha)[1].max())
+    return float(_filter(A, alpha)[1].max(initial=0))
 
 
 def worst_error(A: ArrayLike, x: ArrayLike, delta: float, alpha: float) -> float:
@@ -60,7 +61,8 @@ def worst_error(A: ArrayLike, x: ArrayLike, delta: float, alpha: float) -> float
     U, g, Vt = _filter(A, alpha)
     bias = (A @ x @ U * g) @ Vt - x
     pull = delta * g * (Vt @ bias)  # with δ folded into the gains, the noise has length 1
-    top, below = (delta * g.max()) ** 2, delta**2 * (g.max() ** 2 - g**2)
+    largest = g.max(initial=0)
+    top, below = (delta * largest) ** 2, delta**2 * (largest**2 - g**2)
     low, high = 0.0, float(np.linalg.norm(pull))  # the range of λ − max gᵢ²
     if high == 0:
         return math.sqrt(bias @ bias + top)
@@ -81,6 +83,5 @@ def _filter(A: ArrayLike, alpha: float) -> tuple[Matrix, Vector, Matrix]:
     """The singular vectors of A, and between them the gains s/(s² + α)."""
     A, alpha = matrix("A", A), nonnegative("alpha", alpha)
     affordable("A", A.size, limit=2**16)
-    U, s, Vt = np.linalg.svd(A, full_matrices=False)
-    nonzero = s > s[0] * max(A.shape) * np.finfo(np.float64).eps  # the rest are zeros, badly rounded
-    return U, np.divide(s, s**2 + alpha, out=np.zeros_like(s), where=nonzero), Vt
+    U, s, Vt = svd(A)
+    return U, s / (s**2 + alpha), Vt

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib.arrays import Indices, Matrix, Vector, as_vector, count, matrix, nonnegative, positive_count
+from mathlib.numerics import ROUNDING, length
 from mathlib.theory.checks import affordable
 from mathlib.theory.inputs import generator
 from mathlib.theory.sampling import midpoint_grid
@@ -89,5 +90,13 @@ def _nearest(examples: ArrayLike, queries: ArrayLike) -> tuple[Indices, Vector]:
     affordable("examples × queries", len(X) * len(Q))
     affordable("examples × queries × inputs", len(X) * Q.size, limit=2**27)
     X, Q = X - X[0], Q - X[0]  # far from the origin, the squares below would swamp their differences
-    index = ((X**2).sum(axis=1) - 2 * Q @ X.T).argmin(axis=1)  # ‖q − x‖² less ‖q‖², the same for all x
-    return index, np.linalg.norm(Q - X[index], axis=1)
+    squares = (X**2).sum(axis=1)
+    apart = squares - 2 * Q @ X.T  # ‖q − x‖² less ‖q‖², the same for all x
+    index = apart.argmin(axis=1)
+    # One wide column can still swamp the others, so measure directly wherever rounding could decide.
+    rounding = ROUNDING * X.shape[1] * (squares.max() + (Q**2).sum(axis=1))
+    close = apart <= (apart.min(axis=1) + rounding)[:, None]
+    for i in np.flatnonzero(close.sum(axis=1) > 1):
+        rivals = np.flatnonzero(close[i])
+        index[i] = rivals[length(X[rivals] - Q[i], axis=1).argmin()]
+    return index, length(Q - X[index], axis=1)

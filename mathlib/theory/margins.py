@@ -31,6 +31,7 @@ from mathlib.arrays import (
     positive_count,
 )
 from mathlib.losses import margin
+from mathlib.numerics import EPSILON, WELL_CONDITIONED, least_squares, length
 from mathlib.theory.checks import MAX_ENTRIES, affordable, enumerable
 from mathlib.theory.inputs import generator
 
@@ -92,11 +93,11 @@ def worst_gap(X: ArrayLike, y: ArrayLike, sample: ArrayLike, gamma: float) -> fl
     affordable("X", 4 * len(X) ** 2)
     sample = class_indices("sample", as_vector("sample", sample), len(X))
     Z = y[:, None] * X
-    direction, length = np.arctan2(Z[:, 1], Z[:, 0]), np.linalg.norm(Z, axis=1)
-    turn = np.arccos(gamma / np.maximum(length, gamma))
+    direction, size = np.arctan2(Z[:, 1], Z[:, 0]), np.linalg.norm(Z, axis=1)
+    turn = np.arccos(gamma / np.maximum(size, gamma))
     angles = np.concatenate([direction + side for side in (np.pi / 2, -np.pi / 2, turn, -turn)])
     table = np.column_stack([np.cos(angles), np.sin(angles)]) @ Z.T  # margins, a row for each angle
-    wrong, narrow = table <= ROUNDING * length, table < gamma * (1 - ROUNDING)
+    wrong, narrow = table <= ROUNDING * size, table < gamma * (1 - ROUNDING)
     drawn = np.bincount(sample, minlength=len(X))  # whole counts, so that equal shares cancel exactly
     return float((wrong.mean(axis=1) - narrow @ drawn / len(sample)).max())
 
@@ -115,11 +116,18 @@ def max_margin(X: ArrayLike, y: ArrayLike) -> Vector:
     sizes, cases = range(1, min(Z.shape) + 1), 0
     for size in sizes:
         cases = enumerable("X", cases + math.comb(len(Z), size), limit=min(2**13, MAX_ENTRIES // Z.size))
-    V = np.vstack(
-        [np.linalg.pinv(Z[np.array(list(combinations(range(len(Z)), k)))]).sum(axis=2) for k in sizes]
-    )
-    V = V[(V @ Z.T).min(axis=1) >= 1 - ROUNDING]
+    V = np.vstack([_pinned(Z[np.array(list(combinations(range(len(Z)), k)))]) for k in sizes])
+    rounding = ROUNDING + np.minimum(4 * EPSILON * np.abs(V) @ np.abs(Z.T), 0.5)  # large terms can cancel
+    V = V[(V @ Z.T + rounding).min(axis=1) >= 1]
     if len(V) == 0:
         raise ValueError("X and y must be separable by a boundary through the origin")
-    lengths = np.linalg.norm(V, axis=1)
+    lengths = length(V, axis=1)
     return np.asarray(V[lengths.argmin()] / lengths.min())
+
+
+def _pinned(sets: Array) -> Array:
+    """For each set of rows, the shortest v that gives them all a margin of 1, or comes nearest to it."""
+    V, singular = np.linalg.pinv(sets).sum(axis=2), np.linalg.svd(sets, compute_uv=False)
+    for i in np.flatnonzero(singular[:, 0] / WELL_CONDITIONED > singular[:, -1]):
+        V[i] = least_squares(sets[i], np.ones(len(sets[i])))
+    return np.asarray(V)

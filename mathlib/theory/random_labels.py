@@ -18,6 +18,7 @@ from numpy.typing import ArrayLike
 
 from mathlib.activations import relu
 from mathlib.arrays import Indices, Matrix, as_vector, class_indices, count, matrix, one_hot, positive_count
+from mathlib.numerics import svd
 from mathlib.theory.checks import enumerable
 from mathlib.theory.inputs import generator
 from mathlib.theory.outcomes import sequences
@@ -54,12 +55,11 @@ def fit_every_labeling(A: ArrayLike) -> Capacity:
     A = matrix("A", A)
     enumerable("A", 2 ** len(A), limit=2**16)
     Y = sequences("A", [-1, 1], len(A))
-    # Least squares is linear in the labels: solve for each row's label alone, and combine.
-    weights, _, rank, _ = np.linalg.lstsq(A, np.eye(len(A)))
-    scores = Y @ (A @ weights).T
+    U, _, _ = svd(A)
+    scores = Y @ U @ U.T  # least squares projects the labels onto the columns of A
     wrong = Y * scores <= 1e-9
     fitted = ~wrong.any(axis=1)
-    return Capacity(int(rank), float(((scores - Y) ** 2).mean()), float(wrong.mean()), float(fitted.mean()))
+    return Capacity(U.shape[1], float(((scores - Y) ** 2).mean()), float(wrong.mean()), float(fitted.mean()))
 
 
 def coin_labels(m: int, classes: int = 2, seed: int = 0) -> Indices:
@@ -77,6 +77,7 @@ def training_and_held_out_error(
     """The share of mistakes on (X, y) and on (X_new, y_new) of a random layer fitted to (X, y).
 
     Labels are class indices. The output weights are the shortest least-squares fit to their one-hot rows.
+    As for `random_layer`, the inputs should be of about unit size.
     """
     X = matrix("X", X)
     X_new = matrix("X_new", X_new, columns=X.shape[1])

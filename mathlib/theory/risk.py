@@ -22,6 +22,7 @@ from mathlib.arrays import (
     as_distribution,
     as_vector,
     finite,
+    keep,
     positive_count,
     probabilities,
 )
@@ -40,8 +41,7 @@ class Distribution:
     def __init__(self, p: ArrayLike, eta: ArrayLike) -> None:
         p = as_distribution("p", p)
         eta = probabilities("eta", as_vector("eta", eta, len(p)))
-        object.__setattr__(self, "p", p.copy())
-        object.__setattr__(self, "eta", eta.copy())
+        keep(self, p=p.copy(), eta=eta.copy())
 
     @property
     def joint(self) -> Vector:

@@ -19,7 +19,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Matrix, Vector, as_vector, matrix, open_unit_interval, positive
+from mathlib.arrays import Matrix, Vector, as_vector, matrix, open_unit_interval, positive, precision
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def critical_kind(hessian: ArrayLike) -> str:
     ('strict saddle', 'undecided')
     """
     H = matrix("hessian", hessian)
-    rounding = 1e-9 * np.abs(H).max()
+    rounding = max(1e-9, 4 * precision(hessian)) * np.abs(H).max()
     if H.shape != H.T.shape or np.abs(H - H.T).max() > rounding:
         raise ValueError("hessian must be square and symmetric")
     lowest = np.linalg.eigvalsh(H)[0]

@@ -79,7 +79,8 @@ def random_averages(
 def _outcomes(values: ArrayLike, p: ArrayLike) -> tuple[Matrix, Vector]:
     G = finite("values", values)
     G = matrix("values", G[:, None] if G.ndim == 1 else G)
-    return G, as_distribution("p", p, len(G))
+    # An offset changes no error, and would cost digits.
+    return G - G[0], as_distribution("p", p, len(G))
 
 
 def _all_samples(values: ArrayLike, p: ArrayLike, m: int) -> tuple[Vector, Vector]:

@@ -31,6 +31,8 @@ from mathlib.arrays import (
     matrix,
     nonnegative,
     positive_count,
+    precision,
+    unit_totals,
 )
 from mathlib.theory.checks import affordable, enumerable
 from mathlib.theory.rademacher import sign_patterns
@@ -120,11 +122,10 @@ def thresholding_bound(D: ArrayLike, minimizer: ArrayLike, steps: int) -> float:
 
 
 def _dictionary(D: ArrayLike) -> Matrix:
-    D = matrix("D", D)
+    D, step = matrix("D", D), precision(D)
     affordable("D", max(D.shape) ** 2, limit=2**18)
-    if np.abs(np.linalg.norm(D, axis=0) - 1).max() > ROUNDING:
-        raise ValueError("D must have columns of length 1: divide it by np.linalg.norm(D, axis=0)")
-    return D
+    rule = "have columns of length 1: divide it by np.linalg.norm(D, axis=0)"
+    return unit_totals("D", D, np.linalg.norm(D, axis=0), step, rule)
 
 
 def _pursue(D: Matrix, X: Matrix, k: int) -> Matrix:

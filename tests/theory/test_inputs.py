@@ -23,3 +23,10 @@ def test_good_input_passes():
 def test_bad_input_is_named(call, name):
     with pytest.raises(ValueError, match=f"^{name} "):
         call()
+
+
+def test_the_names_that_the_reference_has_listed_still_work_where_they_were():
+    from mathlib.theory.outcomes import MAX_ENTRIES, as_distribution, as_vector
+
+    assert as_vector("x", [1, 2]) @ as_distribution("p", [0.5, 0.5]) == 1.5
+    affordable("x", MAX_ENTRIES)
