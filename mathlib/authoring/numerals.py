@@ -1,25 +1,23 @@
 """Find a written number, and compare it with a value."""
 
-import itertools
 import math
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Context, Decimal
+from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from typing import Literal
 
-EXACT = Context(prec=1000)  # more digits than any float has
+from mathlib.authoring.number_words import CARDINALS, SCALES, WORD, any_of, value_of
+
+Real = int | Fraction | float
+
+EXACT = Context(prec=MAX_PREC)
+TEN = Fraction(10)
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 TO_PLAIN = str.maketrans(SUPERSCRIPTS + "−", "0123456789-+-")
 TO_SUPERSCRIPT = str.maketrans("0123456789-+", SUPERSCRIPTS)
-
-SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-WORDS = {word: n for n, word in enumerate(f"{SMALL} sixteen seventeen eighteen nineteen".split())}
-WORDS |= {word: 10 * n for n, word in enumerate(TENS.split(), 2)}
-WORDS |= {f"{ten}-{one}": WORDS[ten] + WORDS[one] for ten in TENS.split() for one in SMALL.split()[1:10]}
 
 MINUS = r"[-−–‐‑‒－]|&minus;"
 RAISED = r"⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}"
@@ -44,11 +42,26 @@ IN_PROSE = re.compile(
     rf"""
     (?=[\w.&\\¼-¾⅐-⅞]|{MINUS}) (?:  # most characters can start nothing
     (?P<sign>(?<![\w)\]%\x01-\x03])(?<![-–])(?:{MINUS})[*_$\x04]*(?=\.?\d|[¼-¾⅐-⅞]))? (?:{UNSIGNED})
-  | (?P<word>(?i:{"|".join(sorted(WORDS, key=len, reverse=True))}))(?![^\W_])
+  | (?P<word>{WORD})
   | [^\W\d_]\w*(?:(?<=\d)(?:\.\d+)+|{UNIT_POWER})?)  # a name, with any digits in it
     """,
     re.VERBOSE,
 )
+ALONE = re.compile(rf"(?P<sign>(?:{MINUS})[*_$\s]*)?(?:{UNSIGNED})", re.VERBOSE)
+SCALE_WORD = re.compile(rf"(?i)(?:a\W+)?{any_of(SCALES)}")
+
+
+def is_finite(value: Real) -> bool:
+    return isinstance(value, int | Fraction) or math.isfinite(value)
+
+
+def exactly(value: Real) -> Fraction:
+    """A float counts as the decimal that it prints as, so that 2.675 is a tie."""
+    return Fraction(value if isinstance(value, int | Fraction) else Decimal(repr(float(value))))
+
+
+def to_figures(value: Fraction, figures: int) -> Decimal:
+    return Context(prec=figures).divide(Decimal(value.numerator), Decimal(value.denominator))
 
 
 @dataclass(frozen=True)
@@ -62,7 +75,8 @@ class Numeral:
     digits: str = ""
     negative: bool = False
     percent: bool = False
-    notation: bool = False  # 0, 1 or 2 inside a formula
+    notation: bool = False  # 0, 1 or 2 in a formula that is more than numbers
+    label: bool = False  # part of a name, a date or a reference
 
     @property
     def end(self) -> int:
@@ -78,61 +92,75 @@ class Numeral:
         return self.style == "decimal" and not self.places and not self.percent
 
     @property
-    def unit(self) -> float:
+    def needs_mark(self) -> bool:
+        return not (self.style == "word" or self.notation or self.label)
+
+    @property
+    def figures(self) -> int:
+        return len(re.sub(r"\D", "", self.digits).lstrip("0")) or 1
+
+    @property
+    def step(self) -> Fraction:
         """What one in the last written digit is worth."""
         if self.style == "scientific" and self.value:
-            return float(abs(self.value) / int(re.sub(r"\D", "", self.digits)))
-        return 10.0 ** -(self.places + 2 * self.percent)
+            return abs(self.value) / int(Decimal(re.sub(r"\D", "", self.digits)))
+        return TEN ** -(self.places + 2 * self.percent)
 
-    def rounded(self, value: float, ties: str = ROUND_HALF_UP, *, binary: bool = False) -> Decimal:
-        """The value, rounded to as many digits as are written here.
+    @property
+    def unit(self) -> float:
+        return float(self.step)
 
-        The float 2.675 counts as that decimal, and so as a tie, unless `binary` asks for its exact expansion.
-        """
-        exact = Decimal(value if binary else repr(float(value))).scaleb(2 * self.percent, EXACT)
-        last = -self.places
+    def _neighbors(self, value: Fraction) -> list[Decimal]:
+        """The value, rounded to the digits written here: away from zero on a tie, then toward it."""
+        size, last = abs(value) * (100 if self.percent else 1), -self.places
         if self.style == "scientific":
-            last = exact.adjusted() + 1 - max(1, len(re.sub(r"\D", "", self.digits).lstrip("0")))
-        return exact.quantize(Decimal(1).scaleb(last), ties, EXACT)
+            last = to_figures(size, self.figures + 20).adjusted() + 1 - self.figures
+        steps, half = size / TEN**last, Fraction(1, 2)
+        counts = (math.floor(steps + half), math.ceil(steps - half))
+        return [Decimal(-count if value < 0 else count).scaleb(last, EXACT) for count in counts]
 
-    def matches(self, value: float) -> bool:
-        if not math.isfinite(value) or (self.negative and not self.value):
+    def rounded(self, value: Real) -> Decimal:
+        return self._neighbors(exactly(value))[0]
+
+    def matches(self, value: Real) -> bool:
+        """Whether the value, rounded to the digits written, is this number."""
+        if not is_finite(value) or (self.negative and not self.value):
             return False
-        if self.style in ("fraction", "word"):
-            return math.isclose(value, self.value, rel_tol=1e-14)  # exact, but for the float's own rounding
+        is_exact = isinstance(value, int | Fraction)
+        if self.style in ("fraction", "word"):  # exact, but for a float's own rounding
+            return abs(exactly(value) - self.value) <= (0 if is_exact else abs(self.value) / 10**14)
         written = self.value * (100 if self.percent else 1)
-        ways = itertools.product((False, True), (ROUND_HALF_UP, ROUND_HALF_DOWN))
-        return any(self.rounded(value, ties, binary=binary) == written for binary, ties in ways)
+        readings = [exactly(value)] if is_exact else [exactly(value), Fraction(float(value))]
+        return any(written in self._neighbors(reading) for reading in readings)
 
-    def respelled(self, value: float, minus: str = "−") -> str | None:
+    def respelled(self, value: Real, minus: str = "−") -> str | None:
         """The text that would be right for the value, in the same style, if there is one."""
-        if not math.isfinite(value):
+        if not is_finite(value):
             return None
         if self.style == "word":
-            word = next((word for word, n in WORDS.items() if n == value), None)
+            word = next((word for word, n in CARDINALS.items() if n == value), None)
             return word.capitalize() if word and self.text[0].isupper() else word
         sign = re.match(MINUS, self.text) if self.negative else None
-        text = self._unsigned(self.text[sign.end() if sign else 0 :], abs(value))
+        text = self._unsigned(self.text[sign.end() if sign else 0 :], abs(exactly(value)))
         if text and value < 0 and (self.style == "fraction" or self.rounded(value)):
             return (sign[0] if sign else minus) + text
         return text
 
-    def _unsigned(self, old: str, size: float) -> str | None:
+    def _unsigned(self, old: str, size: Fraction) -> str | None:
         if self.style == "fraction":
-            ratio = Fraction(size).limit_denominator(1000)
-            if not math.isclose(size, ratio, rel_tol=1e-14):
+            ratio = size.limit_denominator(1000)
+            if abs(size - ratio) > size / 10**14 or size > 10**30:
                 return None
             return rf"\frac{{{ratio.numerator}}}{{{ratio.denominator}}}" if "\\" in old else str(ratio)
         new = self.rounded(size)
         if self.style == "scientific":
-            return _scientific(old, self.digits, new)
+            return _scientific(old, self.digits, self.figures, new)
         separator = re.search(r"[^\d.]+", self.digits)
         digits = f"{new:,f}".replace(",", separator[0] if separator else "")
         return old.replace(self.digits, digits.removeprefix("0") if self.digits[0] == "." else digits, 1)
 
 
-def _scientific(old: str, digits: str, new: Decimal) -> str | None:
-    figures = len(re.sub(r"\D", "", digits).lstrip("0")) or 1
+def _scientific(old: str, digits: str, figures: int, new: Decimal) -> str | None:
     mantissa, _, power = f"{new:.{figures - 1}e}".partition("e")
     parts = re.fullmatch(rf"(.*?)({RAISED}|[-−+]?\d+)(\s*\}}|</sup>|)", old)
     if not parts:
@@ -142,7 +170,7 @@ def _scientific(old: str, digits: str, new: Decimal) -> str | None:
         head = head if mantissa == "1" else mantissa + (r"\times" if "^{" in head else "×") + head
     else:
         head = head.replace(digits, mantissa, 1)
-    power = str(int(power))
+    power = str(int(power) if new else 0)
     if re.match(RAISED, exponent):
         return head + power.translate(TO_SUPERSCRIPT)
     return f"{head}{{{power}}}" if head.endswith("^") and len(power) > 1 else head + power + tail
@@ -160,14 +188,14 @@ def from_match(match: re.Match[str], offset: int = 0) -> Numeral:
     if fraction := match["fraction"]:
         parts = re.findall(r"(?<=\{)\d+|\d" if "\\" in fraction else r"\d+", fraction)
         value = Fraction(*map(int, parts)) if parts else Fraction(unicodedata.numeric(fraction))
-        found = replace(found, style="fraction", value=value.limit_denominator(10 ** len(fraction)))
+        found = replace(found, style="fraction", value=value if parts else value.limit_denominator(10))
     elif match["power"]:
         found = replace(
             found, style="scientific", digits="1", value=Fraction(10) ** _exponent(match["power"])
         )
     elif match["base"]:
-        power = _exponent(match["raised"])
-        found = replace(found, style="fraction", value=Fraction(int(match["base"]) or 1) ** power)
+        base, power = int(match["base"]), _exponent(match["raised"])
+        found = replace(found, style="fraction", value=Fraction(base) ** power if base else Fraction(0))
     else:
         value = Fraction(Decimal(re.sub(r"[^\d.]", "", match["digits"])))
         if match["exponent"]:
@@ -184,17 +212,35 @@ def from_match(match: re.Match[str], offset: int = 0) -> Numeral:
 
 def in_prose(text: str, offset: int = 0) -> Iterator[Numeral]:
     """Every number and number word of plain text. Digits inside a name are not numbers."""
+    last = -1  # where the latest number ended
     for match in IN_PROSE.finditer(text):
-        if match["word"]:
-            yield Numeral(match.start() + offset, match[0], Fraction(WORDS[match[0].lower()]), "word")
-        elif match.lastgroup:
+        if not match.lastgroup:
+            continue
+        start = match.start()
+        if not match["word"]:
             yield from_match(match, offset)
+        elif not (SCALE_WORD.fullmatch(match[0]) and _follows_number(text, last, start)):
+            yield Numeral(start + offset, match[0], value_of(match[0]), "word")
+        last = match.end()
+
+
+def _follows_number(text: str, last: int, start: int) -> bool:
+    """In "2 million" the word belongs to the number before it, which may be a masked formula."""
+    gap = text[max(last, 0) : start].rstrip(" \t\n>*_-\x03\x04")
+    return gap.endswith("\x02") or (last >= 0 and not gap)
+
+
+def read(text: str) -> Numeral | None:
+    """The number that a text is, if it is one."""
+    if re.fullmatch(WORD, text):
+        return Numeral(0, text, value_of(text), "word")
+    return from_match(match) if (match := ALONE.fullmatch(text)) else None
 
 
 def altered(text: str) -> str:
     """The same text with its last significant digit changed by one."""
-    if (word := text.lower()) in WORDS:
-        return "one" if WORDS[word] != 1 else "two"
+    if re.fullmatch(WORD, text):
+        return "two" if 0 < value_of(text) <= 1 else "one"
     head = re.match(r"[^\d]*[\d.,{}]*\d(?=[eE]|\s*(?:[×·x]|\\times|\\cdot))", text)
     for match in reversed(list(re.finditer(r"[\d⁰¹²³⁴⁵⁶⁷⁸⁹]", head[0] if head else text))):
         digit = unicodedata.digit(match[0])
