@@ -21,7 +21,7 @@ PASSING = [
     "| a | b |\n|---|---|\n| 0.42 | -0.05 |\n| 2<!--= n --> | 0.5 |\n<!--= pair, loss -->",
     "| a | b |\n|---|---|\n| 0.42 | -0.05 |\n\n<!--= pair -->",
     "$$\n\\begin{bmatrix} 0.42 & -0.05 \\end{bmatrix}\n$$\n<!--= pair -->",
-    "In 2020 there were 344.<!--quoted: the paper --> And 3 islands.",
+    "In 2020 there were 344.<!--quoted: the paper --> And 3 islands.<!--quoted: its map -->",
     "- 344 birds <!--quoted: the paper -->\n- none here",
     "| year |\n|---|\n| 2007 |\n| 2009 |\n<!--quoted: the paper -->",
     "The largest.<!--assert pair[0] > pair[1] -->",

@@ -32,6 +32,7 @@ DOCTEST_OPTIONS = {doctest.NORMALIZE_WHITESPACE, doctest.ELLIPSIS}
 def run_fence(state: State, fence: Fence) -> None:
     state.reach(fence.start)
     if "norun" in fence.options:
+        state.all_ran = False
         return
     if "source" in fence.options:
         _show_source(state, fence)
@@ -90,6 +91,7 @@ def _run_block(
 
 
 def _report_error(state: State, error: BaseException, offset: int, code: str) -> None:
+    state.all_ran = False
     if isinstance(error, TooMuchOutput):
         state.fault(offset, str(error))
     elif isinstance(error, SystemExit):
@@ -141,6 +143,7 @@ def _run_session(state: State, fence: Fence) -> None:
     try:
         parts = doctest.DocTestParser().parse(fence.code)
     except ValueError as error:
+        state.all_ran = False
         where = re.match(r"line (\d+) of the doc\w+ for <string> ", str(error))
         problem = str(error)[where.end() :] if where else str(error)
         state.fault(
@@ -151,6 +154,7 @@ def _run_session(state: State, fence: Fence) -> None:
         if isinstance(part, doctest.Example):
             _run_example(state, fence, part)
         elif stray := next((row for row in part.splitlines() if row.strip() and row.strip()[0] != "#"), None):
+            state.all_ran = False
             line = next(
                 (i for i, row in enumerate(fence.code.splitlines()) if row.strip() == stray.strip()), 0
             )
@@ -186,7 +190,10 @@ def _run_example(state: State, fence: Fence, example: doctest.Example) -> None:
         state.fault(
             at, f"written {_quoted(want)}, but the code prints {_quoted(got)}; write that, or mend the code"
         )
-        if want == example.want and example.exc_msg is None and not re.search("```|~~~|\t", got):
+        # Output where the code prints nothing may be a line of code that has lost its prompt.
+        if example.exc_msg is not None or not got:
+            state.all_ran = False
+        elif not re.search("```|~~~|\t", got) and not (flags & doctest.ELLIPSIS and "..." in want):
             _propose(state, fence, first, example, got)
     elif state.alter:
         for number in re.finditer(r"\d+(?:\.\d+)?", want):

@@ -1,48 +1,26 @@
 """Hold a page's written numbers, and its claims in words, to the values of its code."""
 
-import ast
-import numbers
-import re
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
-from types import ModuleType
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 
-from mathlib.authoring.numerals import Numeral, altered
-from mathlib.authoring.report import Check, Output
+from mathlib.authoring.numerals import Numeral, altered, exactly
+from mathlib.authoring.report import Check, Edit, Status
+from mathlib.authoring.run.agreement import advice, mended, stands_for, telling_apart
+from mathlib.authoring.run.edits import are_safe
 from mathlib.authoring.run.state import FAILED, State
+from mathlib.authoring.run.values import Value, flatten, is_typed_in, parse
 from mathlib.authoring.source import between
 from mathlib.authoring.source.document import Document
 from mathlib.authoring.source.marks import Mark
 from mathlib.authoring.source.page import scan
-from mathlib.authoring.source.reach import bound_by, factor, reach
+from mathlib.authoring.source.pairing import Pairing
+from mathlib.authoring.source.reach import reach
+from mathlib.authoring.source.wording import wording_of
 
-MAX_VALUES = 10_000
-
-
-def flatten(value: Any) -> list[float]:
-    """The numbers in a value, in reading order."""
-    if isinstance(value, bool | np.bool_):
-        raise ValueError("is true or false, not a number; use <!--assert … -->")
-    if isinstance(value, numbers.Real | Decimal):
-        return [float(value)]
-    if isinstance(value, str | bytes | set | frozenset) or not hasattr(value, "__iter__"):
-        raise ValueError(f"holds a {type(value).__name__}, not a number; to check words use <!--assert … -->")
-    items = (
-        value.values()
-        if isinstance(value, dict)
-        else np.asarray(value).ravel()
-        if hasattr(value, "shape")
-        else value
-    )
-    found: list[float] = []
-    for item in items:
-        found += flatten(item)
-        if len(found) > MAX_VALUES:
-            raise ValueError(f"has over {MAX_VALUES:,} values; bind fewer")
-    return found
+GIVEN = "Chosen by the author, and not computed."
+IN_WORDS = "A number in words, which no binding checks."
 
 
 @dataclass
@@ -50,9 +28,15 @@ class Numbers:
     state: State
     settled: set[int] = field(default_factory=set)  # offsets of the numbers that need nothing more
     bound: dict[int, float] = field(default_factory=dict)  # true values, by the offset where a number ends
-    values: dict[int, list[float]] = field(default_factory=dict)  # of each binding, by its offset
+    values: dict[int, list[Value]] = field(default_factory=dict)  # of each binding, by its offset
+    edits: dict[int, Edit] = field(default_factory=dict)  # by the offset of the number
+    excused: dict[int, int] = field(default_factory=dict)  # how far marks have read from each offset
 
-    def record(self, numeral: Numeral, status: Any, detail: str) -> None:
+    @cached_property
+    def pairing(self) -> Pairing:
+        return Pairing(self.state.page)
+
+    def record(self, numeral: Numeral, status: Status, detail: str) -> None:
         self.settled.add(numeral.start)
         inside = bool(self.state.page.formula_at(numeral.start))
         self.state.report.checks[numeral.start] = Check(
@@ -69,65 +53,74 @@ class Numbers:
         except (ValueError, OverflowError) as error:
             state.fault(mark.start, str(error))
         # Whatever it meant to bind has a fault already.
-        start, end, _ = reach(state.page, mark)
-        self.settled.update(numeral.start for numeral in between(state.page.numerals, start, end))
+        self.settled.update(numeral.start for numeral in self.pairing.take_all(mark))
 
-    def _compare(self, mark: Mark, value: Any) -> None:
-        state, page = self.state, self.state.page
+    def _read(self, mark: Mark, result: object) -> list[Value]:
         try:
-            values = self.values[mark.start] = flatten(value)
+            values = flatten(result)
         except ValueError as error:
             raise ValueError(f"`{mark.argument}` {error}") from error
         if not values:
             raise ValueError(f"`{mark.argument}` is empty, so it checks nothing")
-        if _is_typed_in(mark.argument, values, state.namespace):
+        if is_typed_in(parse(mark.argument), values, self.state.namespace):
             raise ValueError(
                 f"`{mark.argument}` only repeats the number, so it checks nothing; use the page's code"
             )
-        found = bound_by(page, mark, values, self.settled)
-        for index, (numeral, number) in enumerate(zip(found, values, strict=True)):
-            name = mark.argument if len(values) == 1 else f"value {index + 1} of {mark.argument}"
-            self.record(numeral, "checked", f"{name} is {_full(number)}")
-            value, number = number, number / factor(page, numeral)
-            self.bound[numeral.end] = number
-            if not numeral.matches(number):
-                right = numeral.respelled(number, "-" if page.formula_at(numeral.start) else "−")
-                digits = max(6, len(re.sub(r"\D", "", numeral.digits).lstrip("0")) + 2)
-                advice = f"write {right}" if right else "mend the number or the code"
-                if number != value or (numeral.percent and numeral.matches(value / 100)):
-                    advice = "the binding must give the whole number that a reader sees, as 0.5 for 50%"
-                    right = None
-                state.fault(
-                    numeral.start, f"written {numeral.text}, but {name} is {value:z.{digits}g}; {advice}"
-                )
-                if right and numeral.style != "word" and "\n" not in numeral.text:
-                    state.report.edits.append(page.document.edit(numeral.start, numeral.end, right))
-            elif state.alter:
-                self._alter(numeral, number, mark)
+        return values
 
-    def _alter(self, numeral: Numeral, value: float, mark: Mark) -> None:
+    def _compare(self, mark: Mark, result: object) -> None:
+        state, page = self.state, self.state.page
+        values = self.values[mark.start] = self._read(mark, result)
+        found, is_certain = self.pairing.take(mark, len(values))
+        surplus = self.pairing.left_over(mark) if len(values) > 1 else 0
+        wrong: list[tuple[Numeral, Value, str | None]] = []
+        for index, (numeral, value) in enumerate(zip(found, values, strict=True)):
+            name = mark.argument if len(values) == 1 else f"value {index + 1} of {mark.argument}"
+            wording = wording_of(page, numeral)
+            self.record(numeral, "checked", f"{name} is {value.in_full()}")
+            self.bound[numeral.end] = value.over(wording.factor)
+            self.edits.pop(numeral.start, None)  # two bindings of one number may want different digits
+            if wording.unread:
+                is_certain = False
+                state.fault(numeral.start, wording.unread)
+            elif not stands_for(numeral, wording, value):
+                right = mended(numeral, wording, value, "-" if page.formula_at(numeral.start) else "−")
+                written = " ".join(f"{wording.words} {numeral.text}".split())
+                shown, cure = telling_apart(numeral, value), advice(numeral, wording, value, right)
+                if surplus:  # the pairs may all be shifted
+                    cure = f"see first why {len(values) + surplus} numbers stand before {len(values)} values"
+                state.fault(numeral.start, f"written {written}, but {name} is {shown}; {cure}")
+                wrong.append((numeral, value, right))
+            elif state.alter:
+                self._alter(numeral, value, mark)
+        if wrong and is_certain and are_safe(page, wrong, values):
+            self.edits |= {n.start: page.document.edit(n.start, n.end, new) for n, _, new in wrong if new}
+
+    def _alter(self, numeral: Numeral, value: Value, mark: Mark) -> None:
         """Read the passage again with one digit changed, against the values that its bindings gave."""
-        state, document = self.state, self.state.page.document
+        state, page, document = self.state, self.state.page, self.state.page.document
         state.report.alterations += 1
-        block = state.page.block_at(numeral.start)
+        block = page.block_at(numeral.start)
         first, at = document.index(block.start if block else numeral.start), document.index(numeral.start)
-        lines = document.lines[first : document.index(mark.end) + 1]
-        column, text = numeral.start - document.starts[at], document.lines[at].text
-        lines[at - first] = replace(
-            lines[at - first], text=text[:column] + altered(numeral.text) + text[column + len(numeral.text) :]
-        )
-        passage = scan(
-            Document(document.path, [replace(row, text=row.text.lstrip()) for row in lines]),
-            state.page.settings,
-        )
-        earlier = [v for offset, v in self.values.items() if offset >= document.starts[first]]
-        taken: set[int] = set()
-        for binding, values in zip((m for m in passage.marks if m.name == "="), earlier, strict=False):
-            found = bound_by(passage, binding, values, taken)
-            taken.update(n.start for n in found)
-            if not all(n.matches(v / factor(passage, n)) for n, v in zip(found, values, strict=True)):
-                return
-        if abs(value - numeral.value) < 0.499 * numeral.unit:  # on a tie either neighbor is right
+        start, end = document.starts[first], document.starts[document.index(mark.end) + 1]
+        text = page.text[start : numeral.start] + altered(numeral.text) + page.text[numeral.end : end]
+        lines = [replace(document.lines[at], text=row.lstrip()) for row in text.splitlines()]
+        passage = scan(Document(document.path, lines), page.settings)
+        pairing = Pairing(passage)
+        for own, original in zip(passage.marks, between(page.marks, start, mark.end), strict=False):
+            if own.name == "given":
+                pairing.set_aside(own)
+            elif values := self.values.get(original.start):
+                try:
+                    pairs = zip(pairing.take(own, len(values))[0], values, strict=True)
+                except ValueError:
+                    return
+                if not all(stands_for(n, wording_of(passage, n), v) for n, v in pairs):
+                    return
+        wording = wording_of(page, numeral)
+        # On a tie either neighbor is right, and so is a looser bound.
+        gap = abs(exactly(value.number) / wording.factor - numeral.value)
+        if gap / numeral.step < 0.499 and not wording.side:
             state.fault(
                 numeral.start, f"the page still passes with {altered(numeral.text)} for {numeral.text}"
             )
@@ -144,61 +137,37 @@ class Numbers:
         elif not value:
             self.state.fault(mark.start, f"`{mark.argument}` is false; mend the claim before it, or the code")
 
-    def quote(self, mark: Mark) -> None:
-        start, end, _ = reach(self.state.page, mark, whole_table=True)
-        for numeral in self.unsettled(start, end):
-            self.record(numeral, "quoted", mark.argument)
+    def excuse(self, mark: Mark) -> None:
+        """Count the numbers that a `quoted` or `given` mark reaches, if nothing has checked them."""
+        page = self.state.page
+        start, end, _ = reach(page, mark)
+        reached = between(page.numerals, self.excused.get(start, start), end)
+        if mark.name == "given" and not reached and start not in self.excused:
+            self.state.fault(mark.start, "no number stands before this given mark in its sentence; move it")
+        self.excused[start] = end
+        for numeral in reached:
+            if numeral.start not in self.settled and not (numeral.notation or numeral.label):
+                self.record(numeral, "given" if mark.name == "given" else "quoted", mark.argument or GIVEN)
 
     def unsettled(self, start: int, end: int) -> list[Numeral]:
-        claims = (
-            n for n in between(self.state.page.numerals, start, end) if n.style != "word" and not n.notation
-        )
-        return [numeral for numeral in claims if numeral.start not in self.settled]
+        numerals = between(self.state.page.numerals, start, end)
+        return [numeral for numeral in numerals if numeral.needs_mark and numeral.start not in self.settled]
 
     def report_unbound(self, start: int, end: int) -> None:
-        for numeral in self.unsettled(start, end):
-            self.state.fault(
-                numeral.start,
-                f"{numeral.text} is not checked; bind it with <!--= expression -->, "
-                "add <!--quoted: source -->, or list a name like 3-D under terms",
-            )
-
-    def ask(self, mark: Mark) -> None:
-        """A question whose answer the build computes: a number to some places, or one of several choices."""
-        given = self.state.evaluate(
-            mark, "(lambda answer, places=None, among=None: (answer, places, among))({}\n)"
-        )
-        if given is FAILED:
-            return
-        answer, places, among = given
-        if among is not None and list(among).count(answer) == 1:
-            labels = [
-                f"{item:zg}".replace("-", "−") if isinstance(item, float) else str(item) for item in among
-            ]
-            data = {"choices": labels, "answer": list(among).index(answer)}
-        elif (
-            among is None
-            and isinstance(answer, numbers.Real)
-            and np.isfinite(float(answer))
-            and places in range(13)
-        ):
-            data = {"answer": float(answer), "places": places}
-        else:
-            self.state.fault(
-                mark.start, "give a finite number and places=4, or among=[…] that holds the answer once"
-            )
-            return
-        self.state.report.outputs[mark.start] = [Output("question", data)]
-
-
-def _is_typed_in(expression: str, values: list[float], namespace: dict[str, Any]) -> bool:
-    """Whether it merely wraps its own answer, as np.float64(0.9) does."""
-    nodes = list(ast.walk(ast.parse(f"({expression}\n)")))
-    used = [namespace[node.id] for node in nodes if isinstance(node, ast.Name) and node.id in namespace]
-    typed = [node.value for node in nodes if isinstance(node, ast.Constant)]
-    is_library = all(isinstance(value, ModuleType) and value.__name__ in ("numpy", "math") for value in used)
-    return is_library and all(abs(value) in typed and not value.is_integer() for value in values)
-
-
-def _full(value: float) -> str:
-    return repr(int(value) if value.is_integer() and abs(value) < 1e15 else value)
+        page = self.state.page
+        for numeral in between(page.numerals, start, end):
+            if numeral.start in self.settled:
+                continue
+            if numeral.style == "word":
+                self.record(numeral, "unchecked", IN_WORDS)
+            elif numeral.needs_mark:
+                formula = page.formula_at(numeral.start)
+                check = "bind it with <!--= expression -->"
+                if formula and page.numeric.get(formula.start) == "expression":
+                    check = f"follow ${formula.tex.strip()[:60]}$ with <!--is expression -->"
+                self.state.fault(
+                    numeral.start,
+                    f"{numeral.text} is not checked; {check}, add <!--given--> if you chose it or "
+                    "<!--quoted: source -->"
+                    + ("" if formula else ", or list a name like 0-1 loss under terms"),
+                )

@@ -4,6 +4,8 @@ import os
 import sys
 import traceback
 import warnings
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -14,9 +16,11 @@ from mathlib.authoring.run.files import track
 from mathlib.authoring.run.formulas import Formulas
 from mathlib.authoring.run.job import Job
 from mathlib.authoring.run.numbers import Numbers
+from mathlib.authoring.run.questions import ask
 from mathlib.authoring.run.state import State, describe
 from mathlib.authoring.source import Page, between
 from mathlib.authoring.source.audit import audit
+from mathlib.authoring.source.marks import Mark
 
 
 def run_job(job: Job) -> None:
@@ -29,10 +33,13 @@ def run_job(job: Job) -> None:
             _prepare(job.page, state.report)
             _walk(state)
         except BaseException as error:  # whatever went wrong, the page must not pass
+            state.all_ran = False
             where = traceback.extract_tb(error.__traceback__)[-1]
             state.fault(
                 state.offset, f"the checker failed here with {describe(error)} (in {where.name}); simplify it"
             )
+        if job.page.faults or not state.all_ran:  # a page that is misread may hold code that was missed
+            state.report.edits.clear()
         state.write(state.report)
 
 
@@ -50,7 +57,13 @@ def _prepare(page: Page, report: Report) -> None:
 def _walk(state: State) -> None:
     page, numbers, declarations = state.page, Numbers(state), Declarations(state)
     formulas = Formulas(state, declarations.table, numbers)
-    handlers = {"=": numbers.bind, "broken": numbers.bind, "assert": numbers.affirm, "ask": numbers.ask}
+    handlers: dict[str, Callable[[Mark], None]] = {
+        "=": numbers.bind,
+        "broken": numbers.bind,
+        "given": numbers.pairing.set_aside,
+        "assert": numbers.affirm,
+        "ask": partial(ask, state),
+    }
     start = 0
     for fence in [*(fence for fence in page.fences if fence.kind), None]:
         end = fence.start if fence else len(page.text)
@@ -60,11 +73,12 @@ def _walk(state: State) -> None:
                 handlers[mark.name](mark)
         formulas.check(start, end)
         for mark in marks:
-            if mark.name == "quoted":
-                numbers.quote(mark)
+            if mark.name in ("quoted", "given"):
+                numbers.excuse(mark)
         numbers.report_unbound(start, end)
         if fence and fence.kind == "symbols":
             declarations.add(fence)
         elif fence:
             run_fence(state, fence)
         start = end
+    state.report.edits += numbers.edits.values()

@@ -22,6 +22,7 @@ class State:
     alter: bool
     namespace: dict[str, Any] = field(default_factory=lambda: {"__name__": "__main__"})
     lost: set[str] = field(default_factory=set)  # names that a failed block would have set
+    all_ran: bool = True  # if not, a variable may be stale, and no edit can be trusted
     offset: int = 0  # how far the run has got
 
     def write(self, entry: Entry) -> None:
@@ -42,15 +43,16 @@ class State:
         """Whether this error only repeats an earlier block's failure."""
         return isinstance(error, NameError) and error.name in self.lost
 
+    def names_variable(self, tree: ast.AST) -> bool:
+        names = (node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
+        return any(name in self.namespace or not hasattr(builtins, name) for name in names)
+
     def evaluate(self, mark: Mark, template: str = "({}\n)", *, needs_variable: bool = True) -> Any:
         """The value of a mark's Python at this place on the page, or FAILED after a fault."""
         self.reach(mark.start)
         try:
             tree = ast.parse(template.format(mark.argument), mode="eval")
-            names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-            if needs_variable and not any(
-                name in self.namespace or not hasattr(builtins, name) for name in names
-            ):
+            if needs_variable and not self.names_variable(tree):
                 self.fault(
                     mark.start,
                     f"`{mark.argument}` names no variable, so it checks nothing; use the page's code",

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from mathlib.authoring.numerals import UNSIGNED, WORDS_IN_LATEX, Numeral, from_match, in_prose
 from mathlib.authoring.source.inline import EXEMPT, MARKUP, Formula
+from mathlib.authoring.source.names import NAME
 
 LABEL_NUMBER = r"[1-9]\d?(?:\.\d{1,2})*(?![\d%]|[.,]\d)"
 LABELS = """Part Section Chapter Appendix Figure Table Exercise Example Equation Theorem Lemma Definition
@@ -75,6 +76,12 @@ def hide_markup(mask: str) -> tuple[str, list[tuple[int, int]]]:
 
 
 def without_labels(text: str, terms: Sequence[str]) -> str:
+    """The text with a cover over every number that claims nothing."""
+    return NAME.sub(lambda match: EXEMPT * len(match[0]), without_pointers(text, terms))
+
+
+def without_pointers(text: str, terms: Sequence[str]) -> str:
+    """The text with a cover over the author's terms, and over labels such as Part 5 that no code computes."""
     listed = [r"\s+".join(map(re.escape, term.split())) for term in sorted(terms, key=len, reverse=True)]
     pattern = "".join(rf"(?<![\d.])(?i:{term})(?!\d|\.\d)|" for term in listed) + LABEL
     return re.sub(pattern, lambda match: EXEMPT * len(match[0]), text, flags=re.VERBOSE)

@@ -9,6 +9,7 @@ MARKS = {
     "=": (r"\s*([^=\s].*)", "<!--= expression -->"),
     "assert": (r"(?:\s+|(?=\())(\S.*)", "<!--assert expression -->"),
     "quoted": (r"\s*:\s*(\S.*)", "<!--quoted: source -->"),
+    "given": (r"()", "<!--given-->"),
     "stated": (r"\s*:\s*(\S.*)", "<!--stated: reason -->"),
     "worked": (r"(|\s+(?:\w+\s*=|\*\*).*)", "<!--worked--> or <!--worked a=0.9, y=1 -->"),
     "case": (r"()", "<!--case-->"),
@@ -18,7 +19,7 @@ MARKS = {
     "ask": (r"\s+(\S.*)", "<!--ask expression, places=4 -->"),
     "list": (r"\s+(checks|symbols|uses)", "<!--list checks-->, <!--list symbols--> or <!--list uses-->"),
 }
-MAY_OPEN_A_NOTE = ("case", "within", "list", "ask", "worked", "equivalent", "is")
+MAY_OPEN_A_NOTE = ("case", "within", "list", "ask", "worked", "equivalent", "is", "given")
 ON_FORMULAS = ("stated", "worked", "case", "is", "within", "equivalent")
 
 

@@ -11,10 +11,14 @@ from mathlib.authoring.report import Fault
 from mathlib.authoring.settings import Settings, is_time_limit
 from mathlib.authoring.source import claims
 from mathlib.authoring.source.blocks import Block, find_blocks
+from mathlib.authoring.source.comparisons import comparisons
 from mathlib.authoring.source.document import Document, read_document
 from mathlib.authoring.source.fences import Fence, find_code
 from mathlib.authoring.source.inline import CODE, EXEMPT, FORMULA, MARKUP, Formula, Inline
 from mathlib.authoring.source.marks import Mark
+from mathlib.authoring.source.names import with_labels
+from mathlib.authoring.source.numeric import Kind, is_unit_power, kind_of
+from mathlib.authoring.source.prose import Prose, read_prose
 from mathlib.authoring.source.slips import slips
 
 
@@ -26,9 +30,13 @@ class Span(Protocol):
 S = TypeVar("S", bound=Span)
 
 
+def _start(span: Span) -> int:
+    return span.start
+
+
 def between(spans: list[S], start: int, end: int) -> list[S]:
     """Those of the ordered spans that begin in the range."""
-    first, last = (bisect_left(spans, edge, key=lambda span: span.start) for edge in (start, end))
+    first, last = (bisect_left(spans, edge, key=_start) for edge in (start, end))
     return spans[first:last]
 
 
@@ -44,6 +52,8 @@ class Page:
     marks: list[Mark]
     numerals: list[Numeral]
     mathematical: set[int]  # the offsets of numerals in a formula, outside its \text
+    numeric: dict[int, Kind]  # the formulas that are made only of numbers, by their offsets
+    prose: Prose
     blocks: list[Block]
     plain: list[tuple[int, int]]  # alt text and the like, which can hold no HTML
     faults: list[Fault]
@@ -60,6 +70,11 @@ class Page:
     def block_at(self, offset: int) -> Block | None:
         index = bisect_right(self.blocks, offset, key=lambda block: block.start) - 1
         return self.blocks[index] if index >= 0 and offset <= self.blocks[index].end else None
+
+    def numeral_from(self, offset: int) -> Numeral | None:
+        """The first number at or after this offset."""
+        index = bisect_left(self.numerals, offset, key=_start)
+        return self.numerals[index] if index < len(self.numerals) else None
 
     def formula_at(self, offset: int) -> Formula | None:
         index = bisect_right(self.formulas, offset, key=lambda formula: formula.start) - 1
@@ -95,44 +110,50 @@ def scan(document: Document, settings: Settings) -> Page:
     mask, plain = claims.hide_markup(scanned)
     blocks = find_blocks(mask)
 
-    inline.mask = list(claims.without_labels(mask, settings.terms))
+    inline.mask = list(claims.without_pointers(mask, settings.terms))
     for match in claims.HEADING_NUMBER.finditer(mask):
         inline.cover(*match.span(1), EXEMPT)
     for block in blocks:
         if block.kind == "item" and (marker := claims.LIST_MARKER.match(mask, block.start)):
             inline.cover(*marker.span(1), MARKUP)
-    numerals = [replace(n, text=text[n.start : n.end]) for n in in_prose("".join(inline.mask))]
-    mathematical = set()
-    for formula in inline.formulas:
+    formulas, bare = sorted(inline.formulas, key=_start), "".join(inline.mask)
+    numerals = [replace(n, text=text[n.start : n.end]) for n in with_labels(in_prose(bare), bare, formulas)]
+    in_text, mathematical, numeric = list(numerals), set(), {}
+    for formula in (formula for formula in formulas if not is_unit_power(formula, mask)):
         in_mathematics, in_words = claims.in_formula(formula, settings.terms)
+        if kind := kind_of(formula, in_mathematics):
+            numeric[formula.start] = kind
+            in_mathematics = [replace(numeral, notation=False) for numeral in in_mathematics]
         numerals += [*in_mathematics, *in_words]
         mathematical |= {numeral.start for numeral in in_mathematics}
+    numerals.sort(key=_start)
+    prose = read_prose(text, mask, blocks, in_text, formulas, numeric)
+    faults += [document.fault(offset, message) for offset, message in comparisons(prose, numerals)]
     for fence in fences:
         if number := _first_claim(fence.options.get("title", ""), settings):
             faults.append(document.fault(fence.start, f"a title cannot bind {number}; move it into the text"))
 
     faults += slips(document, scanned, blocks, indented)
 
-    def start_of(span: Span) -> int:
-        return span.start
-
     return Page(
         document,
         settings,
         mask,
         [fence for fence in fences if fence.kind != "math"],
-        sorted(inline.formulas, key=start_of),
+        formulas,
         inline.marks,
-        sorted(numerals, key=start_of),
+        numerals,
         mathematical,
+        numeric,
+        prose,
         blocks,
         plain,
         faults,
     )
 
 
-def _first_claim(text: str, settings: Settings) -> str | None:
-    text = re.sub(f"^{claims.OWN_NUMBER}", "", text)
+def _first_claim(text: str, settings: Settings, *, is_title: bool = True) -> str | None:
+    text = re.sub(f"^{claims.OWN_NUMBER}", "", text) if is_title else text
     numerals = in_prose(claims.without_labels(text, settings.terms))
     return next((numeral.text for numeral in numerals if numeral.style != "word"), None)
 
@@ -141,9 +162,14 @@ def _front_matter_faults(document: Document, settings: Settings) -> list[Fault]:
     problems = {}
     if number := _first_claim(str(document.meta.get("title", "")), settings):
         problems["title"] = f"a title here cannot bind {number}; put it in the page's heading"
+    if number := _first_claim(str(document.meta.get("description", "")), settings, is_title=False):
+        problems["description"] = f"a description cannot bind {number}; give that number in the page's text"
     if not is_time_limit(document.meta.get("time_limit", 1)):
         problems["time_limit"] = "time_limit must be a number of seconds, above 0 and at most a day"
     return [
-        Fault(next((line for line in document.front if key in line.text), document.front[0]).place, message)
+        Fault(
+            next((line for line in document.front if line.text.startswith(key)), document.front[0]).place,
+            message,
+        )
         for key, message in problems.items()
     ]

@@ -1,0 +1,156 @@
+"""What the words and signs around a number do to it."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from mathlib.authoring.number_words import PARTS, SCALES, TENS, any_of
+from mathlib.authoring.numerals import MINUS, WORDS_IN_LATEX, Numeral
+from mathlib.authoring.source.bounds import ABOVE, BELOW
+from mathlib.authoring.source.inline import CODE, COMMENT, EXEMPT, FORMULA
+from mathlib.authoring.source.page import Page
+from mathlib.authoring.source.prose import NUMBER, PART
+
+Side = Literal["below", "above", "unclear"]
+WINDOW = 160  # characters of prose, which is more than a clause needs
+
+# "It is minus 3" has a sign, and "the loss minus 3" a subtraction.
+TAKES_A_SIGN = "is are was were be of to at about equals than below above over under least most"
+NEGATED = re.compile(
+    rf"(?i)(?:\bnegative |(?:^|\b(?P<word>{any_of(TAKES_A_SIGN.split())} ))minus |(?<![^ (])(?:{MINUS}))\Z"
+)
+FACTORS: dict[str, Fraction | int] = {"k": 1000, **SCALES}
+FACTORS |= dict.fromkeys(("%", "percent", "per cent"), Fraction(1, 100))
+SCALE = re.compile(rf"(?:[ -](?:of )?(?:a )?(?!k))?(k|(?i:{any_of(FACTORS.keys() - {'k'})}))s?(?!\w)")
+JOINED = re.compile(rf"(?: ?[-–±] ?|(?P<word> to | and )){NUMBER}")
+
+ABOUT = re.compile(
+    r"(?i)(?:\b(?:about|around|roughly|approximately|close to|(?P<short>nearly|almost)) |≈ ?"
+    rf"|(?<![~\w{NUMBER}])[~∼] ?)\Z"
+)
+BOUND = re.compile(
+    rf"(?i)(?:\b(?:(?P<below>{BELOW})|(?P<above>{ABOVE})|(?:better|worse) than"
+    r"|(?P<most>at (?:the )?(?:very )?most|a maximum of)"
+    r"|(?P<least>at (?:the )?(?:very )?least|a minimum of)) "
+    r"|(?:(?P<less><=?|[≤⩽])|(?P<more>(?<![-=])>=?|[≥⩾])) ?)\Z"
+)
+TRAILING_BOUND = re.compile(
+    r"(?: \w+)? (?:or (?:(?P<below>less|fewer|lower|smaller|below|under)"
+    r"|more|greater|higher|larger|above|over)"
+    rf"|at (?:(?P<most>most)|least))\b(?! than| ?[{NUMBER}{PART}])|\+(?![\w{NUMBER}{FORMULA}])"
+)
+NOT = r"(?:\b(?:no|not|never|cannot|none|nothing|neither|nor|without)|n['’]t)"
+DENIES = re.compile(
+    rf"(?i)(?:{NOT}(?: (?!only|just)\w+)?"
+    r"|(?:^|[.,;:?!] |\b(?:and|but|so|because|that) )(?:no|none|nothing|neither)"  # as the clause's subject
+    r"(?: (?!(?:that|which|who|when|where|if|and|but|not|never)\b)\S*[^ .,;:?!]){0,6}) \Z"
+)
+MAY_DENY = re.compile(rf"(?i){NOT}\b(?:(?! (?:and|but|so|because|while) |[.,;:?!] ).)*\Z")
+
+UNITS = "mm cm km nm µm μm g kg mg s ms ns µs μs h min px pt Hz kHz MHz GHz dB kB KB MB GB TB x st nd rd th D"
+KNOWN_BEFORE = f" ([{{\"“‘'«$€£¥~∼≈<>≤≥⩽⩾=+±#/:.,;|×→—–‑-…{CODE}"
+KNOWN_AFTER = re.compile(
+    rf"""\Z|[] )}}"”’'».,;:?!%°$€£/×±+=<>≤≥≈|~→—–‑…†{CODE}[-]|{any_of(UNITS.split())}(?![^\W²³])"""
+    rf"|\^(?![-−{{(]?[{NUMBER}{EXEMPT}\d])"
+)
+UNKNOWN_BEFORE = re.compile(r"[√∛∜][ (]?\Z|\^[({]\Z")
+UNKNOWN_AFTER = re.compile(
+    rf"!(?= [a-z])| (?:[MBkπ‰]|bn|mn|squared|cubed|factorial|{any_of(PARTS)}s|and {PART})(?![\w-])"
+)
+IN_A_LONGER_NUMBER = re.compile(
+    rf"(?i)\b(?:{any_of(SCALES)}{COMMENT}*(?:\sand)?|{any_of(TENS.split())})[\s>]+\Z"
+)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """`factor` multiplies the number, as in "2 million". `side` is where its value must lie."""
+
+    factor: Fraction = Fraction(1)
+    side: Side | None = None
+    about: Literal["about", "nearly"] | None = None
+    words: str = ""  # those before the number that set `side` or `about`
+    unread: str = ""  # the fault, if the reader sees another number than the checker does
+
+
+def wording_of(page: Page, numeral: Numeral) -> Wording:
+    formula = page.formula_at(numeral.start)
+    if formula and not (page.numeric.get(formula.start) == "number" and numeral.start in page.mathematical):
+        return Wording()
+    span, text = formula or numeral, page.prose.text
+    at = page.prose.index[span.start]
+    before = text[max(0, at - WINDOW) : at].rpartition("\n")[2]
+    after = text[at + 1 : at + WINDOW].partition("\n")[0]
+    if formula:  # its own words, as in $2\text{ million}$
+        before += "".join(f"{words} " for words in _words(page.text[formula.at : numeral.start]))
+        after = "".join(f" {words}" for words in _words(page.text[numeral.end : formula.end])) + after
+    factor, after = _scale(after)
+    if factor == 1 and not numeral.percent:
+        factor = _shared_scale(page, span.end, before, after)
+    before = re.sub(r"(?:US)?\\?[$€£¥]\Z|\[\Z", "", before)
+    if sign := NEGATED.search(before):
+        factor, before = -factor, before[: sign.start()] + (sign["word"] or "")
+    if unknown := _unknown(page, numeral, before, after):
+        return Wording(
+            unread=f"{numeral.text} has `{unknown}` beside it, which the checker does not read; "
+            "write the number out in figures, spell out a unit, or write a formula with <!--is expression -->"
+        )
+    if about := ABOUT.search(before):
+        return Wording(factor, about="nearly" if about["short"] else "about", words=about[0])
+    side, words = _side(before, after)
+    return Wording(factor, side, words=words)
+
+
+def _words(tex: str) -> list[str]:
+    return [words.strip() for words in re.findall(WORDS_IN_LATEX, tex)]
+
+
+def _scale(after: str) -> tuple[Fraction, str]:
+    """The product of the words that follow a number, and the text after them."""
+    factor = Fraction(1)
+    while scale := SCALE.match(after):
+        factor, after = factor * FACTORS[scale[1].casefold()], after[scale.end() :]
+    return factor, after
+
+
+def _shared_scale(page: Page, end: int, before: str, after: str) -> Fraction:
+    """The first number of a range takes the sign of the second: 85–96%, or 2–3 million."""
+    joined = JOINED.match(after)
+    if not joined or (joined["word"] == " and " and not before.lower().endswith("between ")):
+        return Fraction(1)
+    other = page.numeral_from(end)
+    factor = Fraction(1, 100) if other and other.percent else _scale(after[joined.end() :])[0]
+    return Fraction(1) if joined["word"] and factor > 1 else factor  # "from 5 to 2 million" shares nothing
+
+
+def _unknown(page: Page, numeral: Numeral, before: str, after: str) -> str:
+    """The sign or word, if any, that makes this number part of another."""
+    may_be_factorial = page.mask[(page.formula_at(numeral.start) or numeral).end] == "!"
+    found = UNKNOWN_BEFORE.search(before) or UNKNOWN_AFTER.match(after)
+    if numeral.style == "word":
+        found = found or IN_A_LONGER_NUMBER.search(page.mask, max(0, numeral.start - WINDOW), numeral.start)
+        if numeral.text[:2] in ("a ", "an") and numeral.value < 1 and before.endswith(f"{NUMBER} and "):
+            return "… and"
+    sign = found[0] if found else ""
+    if not sign and before and before[-1] not in KNOWN_BEFORE:
+        sign = before[-1]
+    if not sign and (not KNOWN_AFTER.match(after) or (may_be_factorial and numeral.whole)):
+        sign = letters[0] if (letters := re.match(r"\w+", after)) else after[0]
+    if sign == "!" and not numeral.whole:
+        return ""
+    return re.sub(f"[{NUMBER}{PART}{EXEMPT}{FORMULA}]", "…", " ".join(sign.replace(COMMENT, "").split()))
+
+
+def _side(before: str, after: str) -> tuple[Side | None, str]:
+    if not (bound := BOUND.search(before)):
+        trailing = TRAILING_BOUND.match(after)
+        return (None if not trailing else "below" if trailing.lastgroup else "above"), ""
+    kind, clause = bound.lastgroup, before[: bound.start()]
+    is_below = kind in ("below", "most", "less")
+    if denial := DENIES.search(clause):
+        is_below, clause = not is_below, clause[: denial.start()]
+    # A "not" further off may or may not turn the bound around.
+    if not kind or (kind in ("below", "above") and MAY_DENY.search(clause)):
+        return "unclear", bound[0]
+    return "below" if is_below else "above", "not " * bool(denial) + bound[0]
