@@ -20,7 +20,8 @@ IN_WORDS = re.compile(
     rf"(?={N}(?![%k]| (?:%|of|times|dozen|hundred|thousand|\w+illion)\b))"
 )
 SUM = re.compile(
-    rf"(?im){SUBJECT}(?P<left>{N})(?P<operand>(?: ?[−+×*/÷·] ?| (?:-|plus|minus|times|divided by) ){N}){{0,20}}"
+    rf"(?im){SUBJECT}(?P<left>{N})"
+    rf"(?P<operand>(?: ?[−+×*/÷·] ?| (?:-|plus|minus|times|divided by) ){N}){{0,20}}"
     rf" (?:(?:is|makes)(?(operand)|(?!))|equals|is equal to) (?:about )?(?={NUMBER})"
 )
 ADVICE = "write it as one formula, as in $2 \\times 3 = 6$"
