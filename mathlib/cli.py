@@ -16,9 +16,12 @@ def check(paths: list[Path], *, fixing: bool, alter: bool) -> int:
     pages = find_pages(paths)
     with Checker(alter=alter) as checker:
         results = checker.check(pages)
-        if fixing and (made := fix.apply(edit for result in results for edit in result.report.edits)):
-            for edit in made:
+        if fixing and (edits := [edit for result in results for edit in result.report.edits]):
+            outcome = fix.apply(edits, (result.page.document for result in results if result.page))
+            for edit in outcome.made:
                 print(f"{edit.place}: fixed {edit.old.strip()!r} -> {edit.new.strip()!r}")
+            for place, reason in outcome.left.items():
+                print(f"{place.file}: not fixed, as {reason}")
             results = checker.check(pages)
     faults = list(dict.fromkeys(fault for result in results for fault in result.report.faults))
     for fault in faults:

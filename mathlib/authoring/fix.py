@@ -5,36 +5,72 @@ import os
 import re
 import shutil
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
-from mathlib.authoring.report import Edit
+from mathlib.authoring.report import Edit, Place
+from mathlib.authoring.source.document import Document, stamp_of
 
 NEWLINE = re.compile(r"\r\n|\r|\n")
 JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[][{}]')
 JSON_CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u....|\\u....|\\.|.")
 
 
-def apply(edits: Iterable[Edit]) -> list[Edit]:
-    """Make the edits, and return those that were made. One whose text has changed meanwhile is left out."""
-    by_spot = defaultdict(set)
+@dataclass
+class Outcome:
+    made: list[Edit] = field(default_factory=list)
+    left: dict[Place, str] = field(default_factory=dict)  # the files that were not written, and why
+
+
+def apply(edits: Iterable[Edit], documents: Iterable[Document] = ()) -> Outcome:
+    """Make the edits in each file that is still, byte for byte, as the checker read it."""
+    outcome = Outcome()
+    for path, wanted in _agreed(edits, documents).items():
+        try:
+            if (made := _rewrite(path, wanted)) is None:
+                outcome.left[wanted[-1].place] = "the file changed during the check; run --fix again"
+            outcome.made += made or []
+        except OSError as error:
+            outcome.left[wanted[-1].place] = f"the file cannot be rewritten ({error.strerror})"
+    outcome.made.sort(key=lambda edit: (edit.place, edit.column))
+    return outcome
+
+
+def _agreed(edits: Iterable[Edit], documents: Iterable[Document]) -> dict[Path, list[Edit]]:
+    """Each file's edits, from its end so that offsets hold.
+
+    A snippet may be right for one page and wrong for another, so every use of a line must ask for the same.
+    """
+    resolved = cache(Path.resolve)
+
+    def real(place: Place) -> Place:
+        return replace(place, path=resolved(place.path))
+
+    uses = Counter(real(line.place) for document in documents for line in document.lines if line.stamp)
+    by_spot = defaultdict(list)
     for edit in edits:
-        by_spot[edit.place, edit.column].add(edit)
-    by_file: dict[Path, list[Edit]] = defaultdict(list)
-    for (place, _), wanted in sorted(by_spot.items(), reverse=True):  # from the end, so that offsets hold
-        if len(wanted) == 1:  # two pages may want different digits in a snippet that they share
-            by_file[place.path.resolve()] += wanted
-    made = []
-    for path, wanted_here in by_file.items():
-        text = before = path.read_bytes().decode()
-        for edit in wanted_here:
-            if (changed := (_in_notebook if edit.place.cell else _in_text)(text, edit)) is not None:
-                text = changed
-                made.append(edit)
-        if text != before:
-            _replace(path, text.encode())
-    return sorted(made, key=lambda edit: (edit.place, edit.column))
+        by_spot[real(edit.place), edit.column].append(edit)
+    by_file = defaultdict(list)
+    for (place, _), asked in sorted(by_spot.items(), reverse=True):
+        if len({(edit.old, edit.new, edit.stamp) for edit in asked}) == 1 and len(asked) >= uses[place]:
+            by_file[place.path].append(asked[0])
+    return by_file
+
+
+def _rewrite(path: Path, edits: list[Edit]) -> list[Edit] | None:
+    """The edits that were made, or None if the file is no longer the one that they were meant for."""
+    before = path.read_bytes()
+    if {edit.stamp for edit in edits} != {stamp_of(before)}:
+        return None
+    text, made = before.decode(), []
+    for edit in edits:
+        if (changed := (_in_notebook if edit.place.cell else _in_text)(text, edit)) is not None:
+            text = changed
+            made.append(edit)
+    return made if not made or _replace(path, before, text.encode()) else None
 
 
 def _locate(text: str, edit: Edit) -> tuple[int, int, str] | None:
@@ -83,7 +119,7 @@ def _source_strings(text: str, cell: int) -> Iterator[tuple[int, int]]:
             yield token.start() + 1, token.end() - 1
 
 
-def _replace(path: Path, content: bytes) -> None:
+def _replace(path: Path, before: bytes, content: bytes) -> bool:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".mathlib-") as folder:
         draft = Path(folder, path.name)
         with draft.open("wb") as file:
@@ -91,4 +127,7 @@ def _replace(path: Path, content: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         shutil.copymode(path, draft)
+        if path.read_bytes() != before:  # writing to the disk takes long enough for a save to come between
+            return False
         draft.replace(path)
+        return True

@@ -43,12 +43,13 @@ class PageError(Exception):
 
 @dataclass(frozen=True)
 class Edit:
-    """What `--fix` would replace, starting at a column of a line."""
+    """What `--fix` would replace, starting at a column of a line, in the file whose hash is `stamp`."""
 
     place: Place
     column: int
     old: str
     new: str
+    stamp: str = ""
 
 
 Status = Literal["checked", "quoted", "given", "stated", "case", "definition", "unchecked"]

@@ -1,5 +1,6 @@
 """A page or notebook as one Markdown text, each of whose lines knows where it came from."""
 
+import hashlib
 import json
 import re
 from bisect import bisect_right
@@ -27,6 +28,7 @@ class Line:
     text: str
     place: Place
     indent: int = 0  # how many characters an include put before the file's own text
+    stamp: str = ""  # of the whole file, as it was when this line was read
 
 
 @dataclass(frozen=True)
@@ -57,14 +59,19 @@ class Document:
     def edit(self, start: int, end: int, new: str) -> Edit:
         index = self.index(start)
         line = self.lines[index]
-        return Edit(line.place, start - self.starts[index] - line.indent, self.text[start:end], new)
+        column = start - self.starts[index] - line.indent
+        return Edit(line.place, column, self.text[start:end], new, line.stamp)
+
+
+def stamp_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def read_document(path: Path, settings: Settings) -> Document:
-    text = _read(path)
+    text, stamp = _read(path)
     if path.suffix.lower() == ".ipynb":
-        return Document(path, _within_limit(_notebook_lines(path, text), path))
-    lines, meta, skipped = _lines(text, path), {}, 0
+        return Document(path, _within_limit(_notebook_lines(path, text, stamp), path))
+    lines, meta, skipped = _lines(text, path, stamp), {}, 0
     if front := FRONT_MATTER.match(text):
         try:
             loaded = yaml.safe_load(front[1])
@@ -78,11 +85,13 @@ def read_document(path: Path, settings: Settings) -> Document:
     return Document(path, _with_snippets(body, settings, (path,), {}), meta, lines[:skipped])
 
 
-def _read(path: Path) -> str:
+def _read(path: Path) -> tuple[str, str]:
+    """The text and its stamp, from one reading."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise PageError(Place(path), f"this file is over the limit of {MAX_FILE_BYTES:,} bytes; split it")
-        text = path.read_text(encoding="utf-8-sig")
+        content = path.read_bytes()
+        text = re.sub(r"\r\n?", "\n", content.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise PageError(Place(path, line=line), "this file is not UTF-8; save it as UTF-8") from error
@@ -91,12 +100,12 @@ def _read(path: Path) -> str:
     if control := re.search("[\x00-\x05]", text):
         place = Place(path, line=text.count("\n", 0, control.start()) + 1)
         raise PageError(place, "this line holds a control character; remove it, and save the file as UTF-8")
-    return text
+    return text, stamp_of(content)
 
 
-def _lines(text: str, path: Path, cell: int = 0) -> list[Line]:
+def _lines(text: str, path: Path, stamp: str, cell: int = 0) -> list[Line]:
     rows = re.split(r"\r\n|\r|\n", text.removesuffix("\n"))
-    return [Line(row, Place(path, cell, number)) for number, row in enumerate(rows, 1)]
+    return [Line(row, Place(path, cell, number), stamp=stamp) for number, row in enumerate(rows, 1)]
 
 
 def _within_limit(lines: list[Line], path: Path) -> list[Line]:
@@ -107,12 +116,12 @@ def _within_limit(lines: list[Line], path: Path) -> list[Line]:
     return lines
 
 
-def _notebook_lines(path: Path, text: str) -> list[Line]:
+def _notebook_lines(path: Path, text: str, stamp: str) -> list[Line]:
     """Markdown cells as they are, and code cells as `python` fences whose options are the cell's tags."""
     lines: list[Line] = []
     try:
         for number, cell in enumerate(json.loads(text)["cells"], 1):
-            body, place = _lines("".join(cell["source"]), path, number), Place(path, number)
+            body, place = _lines("".join(cell["source"]), path, stamp, number), Place(path, number)
             if cell["cell_type"] == "markdown":
                 lines += [*body, Line("", place)]
             elif cell["cell_type"] == "code" and any(line.text.strip() for line in body):
@@ -146,7 +155,9 @@ def _with_snippets(
             if name not in seen:
                 skip = not name or name.startswith(";")
                 seen[name] = [] if skip else _snippet(name, line.place, settings, including, seen)
-            new = [Line(prefix + row.text, row.place, row.indent + len(prefix)) for row in seen[name]]
+            new = [
+                Line(prefix + row.text, row.place, row.indent + len(prefix), row.stamp) for row in seen[name]
+            ]
         elif "8<" not in line.text or not SECTION.search(line.text):
             new = [line]
         result += new
@@ -169,7 +180,8 @@ def _snippet(
         )
     if path in including:
         raise PageError(place, f"the snippet {file} includes itself; remove this line")
-    lines = _lines(_read(path), path)
+    text, stamp = _read(path)
+    lines = _lines(text, path, stamp)
     if span := re.fullmatch(r"(\d*)(?::(\d*))?", part):
         lines = lines[max(int(span[1] or 1), 1) - 1 : int(span[2] or len(lines))]
     else:
