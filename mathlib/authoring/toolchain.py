@@ -20,6 +20,10 @@ class ToolchainError(Exception):
     """A tool that the build needs is missing or failed. The message is ready for the user."""
 
 
+class CacheError(OSError):
+    """The cache cannot be written. Unlike a missing Node, this is no reason to check less."""
+
+
 @cache
 def node() -> str:
     """The path of a Node that is new enough."""
@@ -55,15 +59,23 @@ def cache_folder() -> Path:
 
 def cached(folder: Path, fill: Callable[[Path], object]) -> Path:
     """Make the folder once. It appears whole or not at all, even if builds race or are interrupted."""
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            if not folder.exists():
-                draft = folder.with_name(f"{folder.name}.draft")
-                shutil.rmtree(draft, ignore_errors=True)
-                draft.mkdir()
-                fill(draft)
-                draft.rename(folder)
+    try:
+        if not folder.exists():
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(f"{folder}.lock"):
+                if not folder.exists():
+                    draft = folder.with_name(f"{folder.name}.draft")
+                    shutil.rmtree(draft, ignore_errors=True)
+                    draft.mkdir()
+                    fill(draft)
+                    draft.rename(folder)
+    except CacheError:
+        raise
+    except OSError as error:
+        raise CacheError(
+            f"The cache folder {cache_folder()} cannot be made or written ({error.strerror or error}); "
+            "make it writable, or set XDG_CACHE_HOME to a folder that is."
+        ) from error
     return folder
 
 
