@@ -33,7 +33,8 @@ PLAIN_WORDS: dict[type[BaseException], str] = {
     TypeError: "A value is not of the kind that this line needs",
     ValueError: "A value here is not allowed",
     AssertionError: "This assertion is false",
-    ImportError: "That cannot be imported here, where there is only NumPy, mathlib and the standard library",
+    ImportError: "That cannot be imported here, where there is only NumPy, mathlib, the standard library "
+    "and what the published examples import",
     MemoryError: "The code asks for more memory than an example may use",
     RecursionError: "The calls nest too deeply, as when a function calls itself without end",
     EOFError: "An example cannot ask for input; set a value in the code",

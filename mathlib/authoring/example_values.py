@@ -86,6 +86,8 @@ def inline(value: object, depth: int) -> str:
         return f"({text}{',' * (len(value) == 1)})" if isinstance(value, tuple) else f"[{text}]"
     if inspect.isroutine(value) or isinstance(value, np.ufunc):
         return "a function"
+    if inspect.ismodule(value):
+        return "a module"
     if isinstance(value, type):
         return "a class"
     if isinstance(value, np.random.Generator):

@@ -32,7 +32,9 @@ def library_files() -> dict[str, Path]:
 
 
 def imported_modules(code: str, search_path: list[Path]) -> dict[str, Path]:
-    """The author's own modules that the code imports, directly or not, by their names in the archive.
+    """The author's own modules that the code's imports need, by their names in the archive.
+
+    What a module imports only inside a function is left out: only a run tells whether that is needed.
 
     Raises ValueError if the code needs a module that the browser lacks.
     """
@@ -45,15 +47,14 @@ def imported_modules(code: str, search_path: list[Path]) -> dict[str, Path]:
             return  # running the example reports this, with its line
         for name, at_import in imports(tree, package):
             top = name.partition(".")[0]
-            needed = at_import or not chain
-            if top == "mathlib" and package.partition(".")[0] == "mathlib" and not needed:
+            if chain and not at_import:
                 continue
             files = module_files(name, [PACKAGE.parent] if top == "mathlib" else search_path)
             if name.split(".")[:2] in (["mathlib", "authoring"], ["mathlib", "cli"]):
                 present, files = False, {}
             else:
                 present = bool(files) or top == "numpy" or top in sys.stdlib_module_names - NOT_IN_BROWSER
-            if needed and not present:
+            if not present:
                 raise ValueError(advice(".".join(name.split(".")[: 1 + (top == "mathlib")]), chain))
             for entry, file in files.items():
                 if entry not in found:

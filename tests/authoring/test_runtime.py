@@ -12,8 +12,8 @@ def write(folder, files):
 
 def test_the_authors_modules_are_followed_through_packages_and_cycles(tmp_path):
     used = {
-        "helpers.py": "from shapes import circle\ndef later():\n    import lazy",
-        "lazy.py": "import helpers",
+        "helpers.py": "from shapes import circle\nimport back\ndef later():\n    import unused",
+        "back.py": "import helpers",
         "shapes/__init__.py": "",
         "shapes/circle.py": "from .constants import PI",
         "shapes/constants.py": "from math import pi as PI",

@@ -10,7 +10,6 @@ import sys
 import traceback
 from contextlib import redirect_stdout
 from dataclasses import replace
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -18,10 +17,9 @@ from mathlib.authoring.example import describe as describe_example
 from mathlib.authoring.numerals import altered
 from mathlib.authoring.report import Output
 from mathlib.authoring.run.figures import figure_output, is_drawn, open_figures
-from mathlib.authoring.run.files import INSTALLED
+from mathlib.authoring.run.modules import recording_modules
 from mathlib.authoring.run.outputs import Screen, TooMuchOutput
 from mathlib.authoring.run.state import State, describe
-from mathlib.authoring.runtime import imported_modules
 from mathlib.authoring.source.fences import Fence
 
 # Notebook lines that set up Jupyter and compute nothing.
@@ -107,23 +105,14 @@ def _run_editable(state: State, fence: Fence) -> None:
     """Readers run it alone, so it starts from nothing. The page finds its variables under `example`."""
     namespace, screen = {"__name__": "__main__"}, Screen()
     state.namespace.pop("example", None)
-    try:
-        folders = [state.page.document.path.parent, state.page.settings.root]
-        state.report.modules |= imported_modules(
-            fence.code, folders + [Path(entry) for entry in sys.path if _is_authors(entry)]
-        )
-    except ValueError as error:
-        state.fault(fence.start, str(error))
-    if result := _run_block(state, fence, namespace, screen, show=False):
+    with recording_modules(state, fence):
+        result = _run_block(state, fence, namespace, screen, show=False)
+    if result:
         account = describe_example(fence.code, dict(namespace), screen.printed, result[0])
         state.report.outputs[fence.start] = [Output("example", account)]
         state.namespace["example"] = SimpleNamespace(**{k: v for k, v in namespace.items() if k[:2] != "__"})
     else:
         state.lost.add("example")
-
-
-def _is_authors(entry: str) -> bool:
-    return bool(entry) and not f"{entry}/".startswith(INSTALLED)
 
 
 def _show_source(state: State, fence: Fence) -> None:
