@@ -1,7 +1,6 @@
 """A fence, with whatever it showed, as HTML."""
 
 import hashlib
-import json
 import re
 from functools import lru_cache
 from html import escape, unescape
@@ -132,10 +131,10 @@ def chart_html(spec: dict[str, Any], typesetter: Typesetter) -> str:
         spec.get("description") or str(title.get("text", "Chart") if isinstance(title, dict) else title)
     )
     picture = f'<div class="ml-chart__picture" role="img" aria-label="{label}">{svg}</div>'
-    if not re.search(r'"(?:params|tooltip)":', json.dumps({**spec, "datasets": None})):
+    if not (live := typesetter.live_chart(job)):
         return f'<div class="ml-chart">{picture}</div>'
     return (
-        f'<div class="ml-chart" data-widget="chart">{widget_data(spec)}{picture}'
+        f'<div class="ml-chart" data-widget="chart">{widget_data(live)}{picture}'
         '<div class="ml-chart__controls">'
         '<button type="button" class="ml-button" disabled>Explore this figure</button></div>'
         '<p class="ml-error" role="alert"></p></div>'

@@ -21,7 +21,8 @@ def formula_job(tex: str, *, display: bool = False) -> str:
 
 
 def chart_job(spec: dict[str, Any]) -> str:
-    return json.dumps({"chart": spec})
+    is_live = re.search(r'"(?:params|tooltip)":', json.dumps({**spec, "datasets": None}))
+    return json.dumps({"chart": spec, "live": bool(is_live)})
 
 
 def jobs(page: Page, report: Report) -> Iterator[tuple[int, str]]:
@@ -73,6 +74,11 @@ class Typesetter:
     def html(self, job: str) -> str | None:
         self.prepare([job])
         return self.results[job].get("html")
+
+    def live_chart(self, job: str) -> dict[str, Any] | None:
+        """What the browser draws a chart with parameters or tooltips from: only the data that it can show."""
+        self.prepare([job])
+        return self.results[job].get("live")
 
     def faults(self, page: Page, report: Report) -> Iterator[Fault]:
         wanted = list(jobs(page, report))

@@ -2,9 +2,8 @@
 import { createInterface } from "node:readline";
 import katex from "katex";
 import "katex/contrib/mhchem";
-import { chartTheme } from "../browser/chart-theme.js";
 
-/** @typedef {{tex: string, display: boolean} | {chart: import("vega-lite").TopLevelSpec}} Job */
+/** @typedef {{tex: string, display: boolean} | {chart: import("vega-lite").TopLevelSpec, live: boolean}} Job */
 
 /** @param {string} tex @param {boolean} displayMode */
 function typeset(tex, displayMode) {
@@ -45,38 +44,15 @@ function withRoomyRows(tex) {
   );
 }
 
-/** @param {import("vega-lite").TopLevelSpec} chart */
-async function draw(chart) {
-  const [vega, { compile }] = await Promise.all([import("vega"), import("vega-lite")]);
-  /** @type {string[]} */
-  const errors = [];
-  // Vega logs a failure and goes on to draw an empty chart.
-  const logger = vega.logger(vega.Warn, undefined, (_method, level, input) => {
-    if (level === "ERROR") errors.push(input.join(" "));
-  });
-  const loader = vega.loader();
-  loader.load = async (address) => {
-    errors.push(`it loads ${address}; give the chart its data as a DataFrame`);
-    return "[]";
-  };
-  const { spec } = compile(chart, { config: chartTheme, logger });
-  const view = new vega.View(vega.parse(spec), { renderer: "none", logger, loader });
-  vega.resetSVGDefIds(); // or a chart's ids would depend on which charts came before it
-  const svg = await view.toSVG();
-  view.finalize();
-  if (errors.length) throw new Error(errors[0]);
-  return svg;
-}
-
 /** @param {Job} job */
 async function render(job) {
   try {
-    if ("chart" in job) return { html: await draw(job.chart) };
+    if ("chart" in job) return await (await import("./chart.js")).chart(job.chart, job.live);
     const html = typeset(job.tex, job.display); // as written, so that an error has the author's position
     return { html: job.tex.includes("\\\\") ? typeset(withRoomyRows(job.tex), job.display) : html };
   } catch (error) {
     if (error instanceof katex.ParseError) return { error: error.rawMessage, position: error.position };
-    return { error: String(error) };
+    return { error: error instanceof Error && error.name === "Error" ? error.message : String(error) };
   }
 }
 

@@ -1,5 +1,4 @@
 // A figure starts as the build's SVG. On demand Vega redraws it, with its sliders and tooltips.
-import { chartTheme } from "../chart-theme.js";
 import { find, html, widgetData } from "../dom.js";
 
 /** What the chart's own text marks say, such as a readout that follows a slider. @param {Element} picture */
@@ -22,7 +21,6 @@ export function mount(widget) {
     const { view } = await embed(live, widgetData(widget), {
       actions: false,
       renderer: "svg",
-      config: chartTheme,
       bind: sliders,
       tooltip: { theme: "ml", disableDefaultStyle: false },
     });
