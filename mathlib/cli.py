@@ -8,13 +8,19 @@ from pathlib import Path
 
 from mathlib.authoring import fix
 from mathlib.authoring.checker import Checker
-from mathlib.authoring.report import Fault, counts, plural, summary
+from mathlib.authoring.report import Fault, PageError, counts, plural, summary
 from mathlib.authoring.settings import find_pages
+from mathlib.authoring.site_config import read_site, sites_in
+from mathlib.authoring.unchecked import listing
 
 
-def check(paths: list[Path], *, fixing: bool, alter: bool) -> int:
-    pages = find_pages(paths)
-    with Checker(alter=alter) as checker:
+def check(paths: list[Path], config: Path | None, *, fixing: bool, alter: bool, unchecked: bool) -> int:
+    site = read_site(config) if config else None
+    if not paths:
+        own = site or next(sites_in([Path.cwd()]), None)
+        paths = [own.docs if own else Path("docs")]
+    pages = find_pages(paths, site)
+    with Checker(alter=alter, site=site) as checker:
         results = checker.check(pages)
         if fixing and (edits := [edit for result in results for edit in result.report.edits]):
             outcome = fix.apply(edits, (result.page.document for result in results if result.page))
@@ -23,6 +29,9 @@ def check(paths: list[Path], *, fixing: bool, alter: bool) -> int:
             for place, reason in outcome.left.items():
                 print(f"{place.file}: not fixed, as {reason}")
             results = checker.check(pages)
+    if unchecked:
+        for line in (line for result in results for line in listing(result)):
+            print(line)
     faults = list(dict.fromkeys(fault for result in results for fault in result.report.faults))
     for fault in faults:
         print(fault)
@@ -30,7 +39,7 @@ def check(paths: list[Path], *, fixing: bool, alter: bool) -> int:
             print(annotation(fault))
     if checker.note:
         print(checker.note, file=sys.stderr)
-    excluded = sum(result.excluded for result in results)
+    excluded = sum(bool(result.excluded) for result in results)
     total = counts(result.report for result in results)
     altered = f"; {plural(sum(r.report.alterations for r in results), 'alteration')} tried" * alter
     print(
@@ -72,9 +81,18 @@ def parser() -> argparse.ArgumentParser:
         "paths",
         nargs="*",
         type=Path,
-        default=[Path("docs")],
         metavar="PATH",
-        help="pages, notebooks or folders (default: docs)",
+        help="pages, notebooks or folders (default: the site's docs folder)",
+    )
+    checking.add_argument(
+        "-f",
+        "--config-file",
+        type=Path,
+        metavar="FILE",
+        help="the site's configuration (default: mkdocs.yml)",
+    )
+    checking.add_argument(
+        "--unchecked", action="store_true", help="also list what a reader sees and nothing checks"
     )
     mode = checking.add_mutually_exclusive_group()
     mode.add_argument("--fix", action="store_true", help="rewrite wrong bound numbers and doctest outputs")
@@ -97,9 +115,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     try:
         if options.command == "check":
-            return check(options.paths, fixing=options.fix, alter=options.alter)
+            return check(
+                options.paths,
+                options.config_file,
+                fixing=options.fix,
+                alter=options.alter,
+                unchecked=options.unchecked,
+            )
         return export(options.csv, options.rows, options.alpha, options.out)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, PageError) as error:
         print(f"mathlib: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,12 +12,14 @@ from typing import Self
 
 from tqdm import tqdm
 
+from mathlib.authoring import local_paths
 from mathlib.authoring.render.site import Checked
 from mathlib.authoring.render.typesetter import Typesetter
-from mathlib.authoring.report import Fault, PageError, Place, Report
+from mathlib.authoring.report import Fault, Output, PageError, Place, Report
 from mathlib.authoring.run.files import fingerprint
 from mathlib.authoring.run.pool import Pool
 from mathlib.authoring.settings import Settings, find_pages, settings_for
+from mathlib.authoring.site_config import SiteConfig
 from mathlib.authoring.source import read_page
 from mathlib.authoring.source.document import read_document
 from mathlib.authoring.source.links import Use, links
@@ -24,6 +27,7 @@ from mathlib.authoring.source.page import scan
 from mathlib.authoring.toolchain import ToolchainError
 
 MAX_WORKERS = 8
+EXCLUDED = "it is excluded under [tool.mathlib]"
 
 
 @dataclass
@@ -32,17 +36,19 @@ class Checker:
 
     reuse: bool = False
     alter: bool = False
+    site: SiteConfig | None = None  # otherwise each page's own is looked for
     pool: Pool = field(default_factory=Pool)
     typesetter: Typesetter = field(default_factory=Typesetter)
     without_node: str = ""  # why formulas could not be typeset, if they could not
     earlier: dict[Path, Checked] = field(default_factory=dict)
 
-    def check(self, paths: list[Path]) -> list[Checked]:
-        """The pages' results, in the same order."""
+    def check(self, paths: list[Path], contents: Mapping[Path, bytes] | None = None) -> list[Checked]:
+        """The pages' results, in the same order. `contents` are those of the pages that plugins made."""
+        made = contents or {}
         fingerprints: dict[Path, str] = {}
         threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS))
         try:
-            running = threads.map(lambda path: self._check(path, fingerprints), paths)
+            running = threads.map(lambda path: self._check(path, made.get(path), fingerprints), paths)
             results = list(
                 tqdm(running, "Checking", len(paths), leave=False, unit="page", delay=1, disable=None)
             )
@@ -52,14 +58,15 @@ class Checker:
             raise
         threads.shutdown()
         known: dict[tuple[Path, str], dict[Path, list[Use]]] = {}
-        return [self._with_uses(result, known) for result in results]
+        modules: dict[str, Path] = {}
+        return [_with_clashes(self._with_uses(result, known), modules) for result in results]
 
-    def _check(self, path: Path, fingerprints: dict[Path, str]) -> Checked:
+    def _check(self, path: Path, content: bytes | None, fingerprints: dict[Path, str]) -> Checked:
         try:
-            settings = settings_for(path)
+            settings = settings_for(path, self.site)
             if settings.excludes(path):
-                return Checked(None, Report(path), excluded=True)
-            document = read_document(path, settings)
+                return Checked(None, Report(path), excluded=EXCLUDED)
+            document = read_document(path, settings, content)
         except PageError as error:
             return Checked(None, Report(path, [error.fault]))
         old = self.earlier.pop(path, None)
@@ -71,6 +78,7 @@ class Checker:
                 return replace(old, reused=True)
         page = scan(document, settings)
         report = self.pool.run(page, alter=self.alter)
+        _hide_local_paths(report, local_paths.in_output(settings.root))
         faults = [*page.faults, *report.faults]
         try:
             faults += [] if self.without_node else self.typesetter.faults(page, report)
@@ -90,8 +98,8 @@ class Checker:
         for pattern, folder in settings.used_by.items():
             if settings.matches(path, pattern):
                 if (settings.root, folder) not in known:
-                    known[settings.root, folder] = _uses(settings.root / folder, settings)
-                if uses := known[settings.root, folder].get(path):
+                    known[settings.root, folder] = _uses(settings.root / folder, settings, self.site)
+                if uses := known[settings.root, folder].get(path.resolve()):
                     return replace(result, uses=list(dict.fromkeys(uses)))
                 fault = Fault(
                     Place(path), f"no page in {folder} links to this one; add a link where it is used"
@@ -118,10 +126,32 @@ class Checker:
         self.close()
 
 
-def _uses(folder: Path, settings: Settings) -> dict[Path, list[Use]]:
+def _hide_local_paths(report: Report, hide: local_paths.Hide) -> None:
+    for outputs in report.outputs.values():
+        outputs[:] = [Output(output.kind, local_paths.everywhere(output.data, hide)) for output in outputs]
+    report.checks = {at: replace(check, detail=hide(check.detail)) for at, check in report.checks.items()}
+
+
+def _with_clashes(result: Checked, published: dict[str, Path]) -> Checked:
+    """The browser has one folder of modules for the whole site, so a name can stand for one text only."""
+    faults = [
+        Fault(
+            Place(result.report.path),
+            f"an example here imports {Place(file).file}, and one on another page imports "
+            f"{Place(other).file}; the browser can hold only one {name}, so rename one",
+        )
+        for name, file in result.report.modules.items()
+        if (other := published.setdefault(name, file)) != file and fingerprint(other) != fingerprint(file)
+    ]
+    if not faults:
+        return result
+    return replace(result, report=replace(result.report, faults=[*faults, *result.report.faults]))
+
+
+def _uses(folder: Path, settings: Settings, site: SiteConfig | None) -> dict[Path, list[Use]]:
     uses = defaultdict(list)
     with suppress(FileNotFoundError):
-        for path in find_pages([folder]):
+        for path in find_pages([folder], site):
             with suppress(PageError):  # that page's own check reports it
                 for target, use in links(read_page(path, settings)):
                     uses[target].append(use)

@@ -1,6 +1,7 @@
-"""The MkDocs plugin: the only module that knows MkDocs."""
+"""The MkDocs plugin: check the site's pages, and build them from their reports."""
 
 import re
+from collections import Counter
 from html import escape, unescape
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,21 +13,27 @@ from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
+from mkdocs.utils.meta import get_data
+from mkdocs.utils.templates import TemplateContext
 
-from mathlib.authoring import toolchain
-from mathlib.authoring.checker import Checker
+from mathlib.authoring import local_paths, mkdocs_files, mkdocs_jupyter, toolchain
+from mathlib.authoring.checker import EXCLUDED, Checker
+from mathlib.authoring.render.added import adds_text, plain_converter, words
 from mathlib.authoring.render.assets import site_assets
-from mathlib.authoring.render.page import Rendered, Renderer, faults_html, foot_html, tagged
+from mathlib.authoring.render.page import Rendered, Renderer, faults_html, foot_html, tagged, with_added_note
 from mathlib.authoring.render.site import Checked, Site
-from mathlib.authoring.report import Fault, PageError, Place, counts, plural, summary
-from mathlib.authoring.settings import absolute, settings_for
+from mathlib.authoring.report import Fault, PageError, Place, Report, counts, plural, summary
+from mathlib.authoring.settings import Settings, settings_for
 
 log = get_plugin_logger("mathlib")
 PAGE_LINK = re.compile(r'href="page:([^"#?]*)([^"]*)"')
+# Before and after every other plugin, as MkDocs suggests priorities from 100 down to -100.
+FIRST, LAST = 1000, -1000
 
 
 class NoOptions(Config):  # type: ignore[no-untyped-call]
@@ -41,6 +48,7 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         self.watched: set[Path] = set()
         self.kernel_passed: set[str] = set()
         self.rendered: dict[Path, Rendered] = {}
+        self.own_words: dict[str, tuple[str, Counter[str]]] = {}  # by page: its Markdown, and what that shows
         self.compiled_templates: TemporaryDirectory[str] | None = None
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
@@ -52,49 +60,79 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         if self.compiled_templates:
             self.compiled_templates.cleanup()
 
-    @event_priority(-100)  # after the plugins that add pages or turn notebooks into pages
+    @event_priority(LAST)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
-        shown = (f for f in files.documentation_pages() if self.serving or f.inclusion.is_included())  # type: ignore[no-untyped-call]
-        paths = {file.src_uri: absolute(Path(file.abs_src_path)) for file in shown if file.abs_src_path}
+        self.checker.site = self.site_config = site = mkdocs_files.site_config(config)
+        try:
+            self.settings = settings_for(site.docs, site)
+        except PageError:
+            self.settings = Settings(site.folder)  # every page reports it
+        mkdocs_files.drop_loops(files, site.docs)
+        mkdocs_jupyter.release_modules(files, config)
+        for uri, name in self.settings.downloads.items():
+            if (file := self.settings.root / name).is_file():  # a link to a missing one is reported
+                files.append(File.generated(config, uri, abs_src_path=str(file)))
+        return files
+
+    @event_priority(LAST)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> Navigation:
+        """Only now is it settled which pages are built: a blog holds its posts back until here."""
+        self.files = files
+        self.results: dict[str, Checked] = {}
+        self.uris: dict[Path, str] = {}
+        self.faults: dict[str, list[Fault]] = {}
+        self.contents: dict[str, str] = {}  # of each checked page, as last compared with its source
+        self._check(mkdocs_files.sources(files, self.site_config, self.settings, drafts=self.serving))
+        self.site = Site(self.results.values(), self.checker.typesetter, self.uris.__getitem__)
+        self.renderer = Renderer(self.site, self.rendered)
+        self.converter = plain_converter(config.markdown_extensions, config.mdx_configs)
+        self.totals_page = next((uri for uri, result in self.results.items() if _lists_checks(result)), None)
+        return nav
+
+    def _check(self, sources: list[mkdocs_files.Source]) -> None:
+        paths = [source.path for source in sources if not source.excluded]
+        contents = {source.path: source.content for source in sources if source.content is not None}
         try:
             toolchain.workspace()
             toolchain.node()
-            self.results = dict(zip(paths, self.checker.check(list(paths.values())), strict=True))
-            reports = [result.report for result in self.results.values()]
-            modules = {name: file for report in reports for name, file in report.modules.items()}
-            self.assets = site_assets(modules, python=any(report.needs_python for report in reports))
-        except toolchain.ToolchainError as error:
+            checked = iter(self.checker.check(paths, contents))
+        except (toolchain.ToolchainError, toolchain.CacheError) as error:
             raise PluginError(str(error)) from error
-        for uri, content in (self.assets.files | _downloads(config)).items():
-            given: dict[str, Any] = (
-                {"content": content} if isinstance(content, bytes) else {"abs_src_path": str(content)}
-            )
-            files.append(File.generated(config, uri, **given))
-        uris = {path: uri for uri, path in paths.items()}
-        site = Site(list(self.results.values()), self.checker.typesetter, uris.__getitem__)
-        self.renderer = Renderer(site, self.rendered)
-        self.faults = {uri: list(result.report.faults) for uri, result in self.results.items()}
-        self.totals_page = next((uri for uri, result in self.results.items() if _lists_checks(result)), None)
-        self.files = files
-        return files
+        for source in sources:
+            result = Checked(None, Report(source.path), source.excluded) if source.excluded else next(checked)
+            self.results[source.uri], self.uris[source.path] = result, source.uri
+            note = " (another plugin made this page's text)" * (source.content is not None)
+            self.faults[source.uri] = [Fault(f.place, f.message + note) for f in result.report.faults]
 
-    @event_priority(100)  # before any plugin that rewrites Markdown, as offsets refer to the file
+    @event_priority(FIRST)
+    def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> Page:
+        if page.file.src_uri not in self.results:
+            self._check([mkdocs_files.source(page.file, self.site_config, self.settings)])
+        is_checked = not self.results[page.file.src_uri].excluded
+        mkdocs_jupyter.set_removal(config, page.file, None if is_checked else self.site_config.removal)
+        return page
+
+    @event_priority(FIRST)  # before any plugin rewrites the Markdown, as offsets refer to the file
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        uri, result = page.file.src_uri, self.results.get(page.file.src_uri)
-        if not result or result.excluded:
+        uri = page.file.src_uri
+        if self.results[uri].excluded:
             return markdown
+        path = self.results[uri].report.path
+        if path.suffix != ".ipynb" and markdown.split() != get_data(page.file.content_string)[0].split():
+            self._check([mkdocs_files.Source(uri, path, markdown.encode())])  # a plugin read it its own way
+        result = self.results[uri]
         rendered = self.renderer.render(result)
         for piece in rendered.pieces.values():
             for target, _ in PAGE_LINK.findall(piece):
                 if not files.get_file_from_path(unescape(target)):
-                    self.faults[uri].append(
-                        Fault(
-                            Place(result.report.path), f"this page's code links to {target}, which is no page"
-                        )
-                    )
+                    message = f"this page's code links to {target}, which is no page"
+                    self.faults[uri].append(Fault(Place(path), message))
         if "render" in vars(page):
             self._run_in_jupyter(page, result, config, files)
-        return rendered.markdown
+        own = local_paths.in_text(self.settings.root)(rendered.markdown)
+        if uri not in self.own_words or self.own_words[uri][0] != own:
+            self.own_words[uri] = own, words(tagged(self.converter.reset().convert(own)))
+        return own
 
     def _run_in_jupyter(self, page: Page, result: Checked, config: MkDocsConfig, files: Files) -> None:
         """mkdocs-jupyter has taken this page's rendering over. It still executes the notebook, which shows
@@ -112,45 +150,137 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
                 Fault(Place(result.report.path), f"this notebook fails in Jupyter: {last}")
             )
 
+    @event_priority(LAST)
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        if not (result := self.results.get(page.file.src_uri)):
-            return html
-        slot, top = self.renderer.slot, ""
-        if faults := self.faults[page.file.src_uri]:
+        uri, slot, top = page.file.src_uri, self.renderer.slot, ""
+        result = self.results[uri]
+        if result.excluded:
+            is_notebook = mkdocs_jupyter.is_notebook(page)
+            html = (local_paths.in_output if is_notebook else local_paths.in_text)(self.settings.root)(html)
+            if is_notebook:
+                mkdocs_jupyter.drop_removed_headings(page, html)
+        elif words(tagged(html)) - self.own_words[uri][1]:
+            self.site.added_to.add(result.report.path)
+        if faults := self.faults[uri]:
             top = slot(faults_html(faults))
-        jupyter = config.plugins.get("mkdocs-jupyter")
-        if hasattr(page, "nb_url") and jupyter and jupyter.config["include_source"]:
-            name = escape(quote(result.report.path.name))
+        if mkdocs_jupyter.download_of(page, config):
+            name = escape(quote(Path(uri).name))
             link = slot(f'<p><a class="md-button" href="{name}" download>Download this notebook</a></p>')
             html = html.replace("</h1>", f"</h1>{link}", 1) if "</h1>" in html else link + html
         html = tagged(top + html + slot(foot_html(result, self.totals_page)))
-        return html if _is_material(config) else f'<div class="md-typeset">{html}</div>'
+        self.contents[uri] = html if _is_material(config) else f'<div class="md-typeset">{html}</div>'
+        return self.contents[uri]
 
+    def _compare(self, uri: str, html: str) -> None:
+        """Note whether a plugin has added text to a checked page since it was last looked at."""
+        result = self.results.get(uri)
+        if result and not result.excluded and adds_text(self.contents.get(uri, html), html):
+            self.site.added_to.add(result.report.path)
+        self.contents[uri] = html
+
+    @event_priority(LAST)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Every page has been read, and none has been written."""
+        for file in files:
+            if file.page and file.page.content:
+                self._compare(file.src_uri, file.page.content)
         faults = list(dict.fromkeys(fault for faults in self.faults.values() for fault in faults))
         for fault in faults:
             # A warning would stop `serve --strict`, and the page shows the fault anyway.
             (log.info if self.serving and config.strict else log.warning)(str(fault))
-        excluded = sum(result.excluded for result in self.results.values())
-        total = summary(counts(result.report for result in self.results.values()))
-        log.info(f"{total}; {plural(excluded, 'page')} excluded")
         self._watch()
         if self.compiled_templates and not env.bytecode_cache:  # Jinja checks each against its source
             env.bytecode_cache = FileSystemBytecodeCache(self.compiled_templates.name)
         if faults and not self.serving:
             raise PluginError(f"{plural(len(faults), 'fault')}, listed above. A wrong page does not build.")
+        self.code = mkdocs_files.HeldCode(files)
+        for file in files:
+            if file.src_uri in self.results and not file.is_documentation_page():  # MkDocs would just copy it
+                file.content_string = self._download(file)
+        self._add_assets(config, files)
+        # The totals are written last, as they count what plugins add while the other pages are written.
+        for uri in [uri for uri, result in self.results.items() if _lists_checks(result)]:
+            if totals := files.get_file_from_path(uri):
+                files.remove(totals)
+                files.append(totals)
 
-    @event_priority(100)  # before a minifier
-    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+    def _add_assets(self, config: MkDocsConfig, files: Files) -> None:
+        reports = [result.report for result in self.results.values()]
+        modules = {name: file for report in reports for name, file in report.modules.items()}
+        if modules:
+            names = ", ".join(sorted(Place(file).file for file in modules.values()))
+            log.info(f"Your modules that are published, for editable examples: {names}")
+        hide = local_paths.in_text(self.settings.root)
+        sources = {
+            name: hide(file.read_bytes().decode(errors="surrogateescape")).encode(errors="surrogateescape")
+            for name, file in modules.items()
+        }
+        try:
+            self.assets = site_assets(sources, python=any(report.needs_python for report in reports))
+        except (toolchain.ToolchainError, toolchain.CacheError) as error:
+            raise PluginError(str(error)) from error
+        for uri, content in self.assets.files.items():
+            given: dict[str, Any] = (
+                {"content": content} if isinstance(content, bytes) else {"abs_src_path": str(content)}
+            )
+            files.append(File.generated(config, uri, **given))
+
+    def _download(self, file: File) -> str:
+        """A notebook keeps its saved outputs only where the author has chosen not to check it."""
+        result = self.results.get(file.src_uri)
+        is_excluded = bool(result and result.excluded == EXCLUDED)
+        return mkdocs_jupyter.download(file, self.settings, with_outputs=is_excluded)
+
+    @event_priority(LAST)
+    def on_page_context(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
+    ) -> None:
+        uri = page.file.src_uri
+        self._compare(uri, page.content or "")
+        posts: Any = context.get("posts") or ()  # a blog shows how each begins
+        shown = (self.results.get(post.file.src_uri) for post in posts if isinstance(post, Page))
+        has_gap = any(not r or r.excluded or r.report.path in self.site.added_to for r in shown)
+        if has_gap and uri in self.results and not self.results[uri].excluded:
+            self.site.added_to.add(self.results[uri].report.path)
+
+    def _with_links(self, html: str, source: File) -> str:
         def link(match: re.Match[str]) -> str:
             file = self.files.get_file_from_path(unescape(match[1]))
-            return f'href="{escape(file.url_relative_to(page.file))}{match[2]}"' if file else match[0]
+            return f'href="{escape(file.url_relative_to(source))}{match[2]}"' if file else match[0]
 
-        parts = self.renderer.fill(output, lambda piece: PAGE_LINK.sub(link, piece))
+        return local_paths.in_text(self.settings.root)(PAGE_LINK.sub(link, html))
+
+    @event_priority(FIRST)  # before a minifier
+    def _fill_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        parts = self.renderer.fill(output, lambda piece: self._with_links(piece, page.file))
         root = get_relative_url(".", page.url).rstrip("/") + "/"
         head = self.assets.head(root, formulas='class="katex"' in parts, material=_is_material(config))
-        return parts.replace("</head>", f"{head}</head>", 1)
+        self.contents[page.file.src_uri] = parts.replace("</head>", f"{head}</head>", 1)
+        return self.contents[page.file.src_uri]
+
+    @event_priority(LAST)
+    def _finish_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        uri = page.file.src_uri
+        self._compare(uri, output)
+        del self.contents[uri]
+        self.code.release_linked(output, page, config)
+        if (copy := mkdocs_jupyter.download_of(page, config)) and copy.suffix in (".ipynb", ".py"):
+            copy.write_text(self._download(page.file), encoding="utf-8")
+        result = self.results.get(uri)
+        return with_added_note(output) if result and result.report.path in self.site.added_to else output
+
+    on_post_page = CombinedEvent(_fill_page, _finish_page)
+
+    @event_priority(LAST)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        total = summary(counts(result.report for result in self.results.values()))
+        log.info(f"{total}; {self.site.gaps()}")
+        if self.code.released:
+            log.info(
+                f"Your modules that are published, as pages link to them: {', '.join(self.code.released)}"
+            )
+        if held := sorted(file.src_uri for file in self.code.held.values()):
+            log.info(f"Not published as files, as no page links to them: {', '.join(held)}")
 
     def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
         """The error page shows at any depth, so its links start from the site's own path."""
@@ -179,15 +309,6 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
                 if path.is_file() and self.watched.isdisjoint(path.parents):
                     self.watched.add(path)
                     self.server.watch(str(path))
-
-
-def _downloads(config: MkDocsConfig) -> dict[str, Path | bytes]:
-    try:
-        settings = settings_for(Path(config.docs_dir).resolve() / "index.md")
-    except PageError:
-        return {}  # every page reports it
-    files = {uri: settings.root / name for uri, name in settings.downloads.items()}
-    return {uri: file for uri, file in files.items() if file.is_file()}  # a link to a missing one is reported
 
 
 def _is_material(config: MkDocsConfig) -> bool:

@@ -110,8 +110,17 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def summary(total: Counter[str]) -> str:
-    return (
-        f"{plural(total['number checked'], 'number')} checked, {total['number quoted']:,} quoted; "
-        f"{plural(total['formula checked'], 'formula')} checked, {total['formula stated']:,} stated"
-    )
+def summary(total: Counter[str], *, brief: bool = False) -> str:
+    """Zeros are left out, but for what is checked and, unless `brief`, what is quoted or stated."""
+
+    def part(kind: str, *statuses: str) -> str:
+        found = [f"{plural(total[f'{kind} checked'], kind)} checked"]
+        for status in statuses:
+            count = total[f"{kind} {status}"]
+            if count or (not brief and status in ("quoted", "stated")):
+                found.append(
+                    plural(count, status) if status in ("case", "definition") else f"{count:,} {status}"
+                )
+        return ", ".join(found)
+
+    return f"{part('number', 'quoted', 'given')}; {part('formula', 'case', 'definition', 'stated')}"

@@ -1,5 +1,6 @@
 """A project's settings, from `[tool.mathlib]` in its `pyproject.toml`, and the pages that they select."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterable
@@ -8,10 +9,12 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from mathlib.authoring.notebooks import Removal
 from mathlib.authoring.report import PageError, Place
+from mathlib.authoring.site_config import CONFIG_FILES, SiteConfig, absolute, site_of, sites_in, walk
 
 PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".ipynb")
-PROJECT_FILES = ("pyproject.toml", "mkdocs.yml", "mkdocs.yaml")
+PROJECT_FILES = ("pyproject.toml", *CONFIG_FILES)
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,11 @@ class Settings:
     used_by: dict[str, str] = field(default_factory=dict)  # pages -> the pages that must link to them
     snippet_folders: list[str] = field(default_factory=lambda: ["."])
     downloads: dict[str, str] = field(default_factory=dict)  # paths in the site -> files outside docs
+    removal: Removal = field(default_factory=Removal)  # from mkdocs.yml
 
     def matches(self, page: Path, *patterns: str) -> bool:
         """Patterns are written as in `.gitignore`, from the project's root."""
-        return GitIgnoreSpec.from_lines(patterns).match_file(page.relative_to(self.root))
+        return GitIgnoreSpec.from_lines(patterns).match_file(os.path.relpath(page, self.root))
 
     def excludes(self, page: Path) -> bool:
         return self.matches(page, *self.exclude)
@@ -51,11 +55,16 @@ RULES = {
 }
 
 
-def settings_for(page: Path) -> Settings:
-    """The settings of the nearest folder above the page that holds a `pyproject.toml` or `mkdocs.yml`."""
-    holds_project = (folder for folder in page.parents if any((folder / n).exists() for n in PROJECT_FILES))
-    here = Path.cwd()
-    root = next(holds_project, here if page.is_relative_to(here) else page.parent)
+def settings_for(page: Path, site: SiteConfig | None = None) -> Settings:
+    """The settings beside the `mkdocs.yml` of the page's site, or else those of the nearest project above."""
+    site = site or site_of(page)
+    if site and (site.folder / "pyproject.toml").exists():
+        root = site.folder
+    else:
+        above = [site.docs, *site.docs.parents] if site else page.parents
+        projects = (folder for folder in above if any((folder / name).exists() for name in PROJECT_FILES))
+        here = Path.cwd()
+        root = next(projects, site.folder if site else here if page.is_relative_to(here) else page.parent)
     file = root / "pyproject.toml"
     try:
         text = file.read_text(encoding="utf-8-sig") if file.exists() else ""
@@ -69,23 +78,37 @@ def settings_for(page: Path) -> Settings:
             raise PageError(place, f"unknown setting {key}; the settings are {', '.join(RULES)}")
         if not RULES[key][0](value):
             raise PageError(place, f"{key} must be {RULES[key][1]}")
-    return Settings(root, **table)
+    return Settings(root, **table, removal=site.removal if site else Removal())
 
 
-def find_pages(paths: Iterable[Path]) -> list[Path]:
-    """The pages and notebooks at or below the paths. A path that holds none is an error."""
+def find_pages(paths: Iterable[Path], site: SiteConfig | None = None) -> list[Path]:
+    """The files that are named, and the pages and notebooks in the folders. A path with none is an error."""
     pages: dict[Path, None] = {}
     for path in paths:
         if not path.exists():
             raise FileNotFoundError(f"{path}: no such file or folder")
-        below = [f for f in path.rglob("*") if not any(p[0] == "." for p in f.relative_to(path).parts)]
-        found = [file for file in below or [path] if file.suffix.lower() in PAGE_SUFFIXES and file.is_file()]
+        full = absolute(path)
+        found = _pages_below(full, site) if path.is_dir() else [full] * _is_page(full)
         if not found:
-            raise FileNotFoundError(f"{path}: holds no page; pages end in .md or .ipynb")
-        pages |= dict.fromkeys(sorted(absolute(file) for file in found))
+            raise FileNotFoundError(
+                f"{path}: holds no page; pages end in .md or .ipynb, outside exclude_docs and draft_docs"
+            )
+        pages |= dict.fromkeys(sorted(found))
     return list(pages)
 
 
-def absolute(path: Path) -> Path:
-    """The full path. A page that is a link stays in the project that holds the link."""
-    return path.parent.resolve() / path.name
+def _is_page(file: Path) -> bool:
+    return file.suffix.lower() in PAGE_SUFFIXES
+
+
+def _pages_below(folder: Path, site: SiteConfig | None) -> list[Path]:
+    """In a site's docs folder, those that the site publishes. Elsewhere, all but dot-files."""
+    if not site or not folder.is_relative_to(site.docs):
+        site = site_of(folder) or site
+    if site and folder.is_relative_to(site.docs):
+        return [page for page in site.pages() if page.is_relative_to(folder)]
+    files = list(walk(folder, hidden=False))
+    configured = sites_in(file.parent for file in files if file.name in CONFIG_FILES)
+    sites = [s for s in ([site] if site else []) + list(configured) if s.docs.is_relative_to(folder)]
+    loose = [f for f in files if _is_page(f) and not any(f.is_relative_to(s.docs) for s in sites)]
+    return [*loose, *(page for inner in sites for page in inner.pages())]

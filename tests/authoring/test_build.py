@@ -152,7 +152,7 @@ def test_a_notebook_is_executed_typeset_light_and_downloadable(site):
     assert 'href="../"' in html
     assert "<style" not in html
     assert 'href="b.ipynb" download' in html
-    assert (site / "b/b.ipynb").read_bytes() == (site.parent / "docs/b.ipynb").read_bytes()
+    assert nbformat.read(site / "b/b.ipynb", 4) == nbformat.read(site.parent / "docs/b.ipynb", 4)
     assert (site / "t.txt").read_text() == "table"
 
 

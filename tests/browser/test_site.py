@@ -74,7 +74,7 @@ def test_the_switch_shows_each_check_and_how_it_was_made(page, site_url):
     number.click()
     expect(tip).to_be_hidden()
     expect(page.locator(".ml-foot")).to_contain_text(
-        re.compile(r"\d+ numbers checked, 0 quoted; \d+ formulas checked, 0 stated")
+        re.compile(r"\d+ numbers checked.*; \d+ formulas checked")
     )
     page.get_by_role("switch", name="Show the checks").press("Space")
     number.focus()

@@ -1,6 +1,7 @@
 """The scripts, styles, fonts and Python runtime that a site serves, and the tags that load them."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -40,7 +41,7 @@ class Assets:
         )
 
 
-def site_assets(modules: dict[str, Path], *, python: bool) -> Assets:
+def site_assets(modules: Mapping[str, Path | bytes], *, python: bool) -> Assets:
     """All that the site serves; with `python`, the runtime too, with `mathlib` and the author's `modules`."""
     bundle = toolchain.bundle()
     files: dict[str, Path | bytes] = {

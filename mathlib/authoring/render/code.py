@@ -75,6 +75,12 @@ def fence_html(fence: Fence, outputs: list[Output], typesetter: Typesetter) -> t
     return (f'<div class="ml-block">{html}{shown}{note}</div>' if shown or note else html), ""
 
 
+def outputs_html(outputs: list[Output], typesetter: Typesetter) -> str:
+    """What a block showed, without its code."""
+    shown = "".join(output_html(output, typesetter) for output in outputs)
+    return shown and f'<div class="ml-block">{shown}</div>'
+
+
 def output_html(output: Output, typesetter: Typesetter) -> str:
     if output.kind == "table":
         return table_html(output.data)

@@ -26,6 +26,17 @@ INLINE_TAGS = ("<span", "<code")
 LONG_INLINE = 60  # characters of LaTeX past which a formula may be wider than a phone
 SHORT_INLINE = 24  # up to here it stays on one line with its punctuation, which would otherwise wrap alone
 PUNCTUATION = re.compile(r"[.,;:?](?=\s)")
+OPENINGS = {"quoted": "Quoted from: ", "stated": "Stated, not checked: "}
+MARKED = (
+    "stated",
+    "case",
+    "definition",
+    "quoted",
+    "given",
+    "checked",
+)  # a formula shows the first that it has
+TOTALS = "<!--totals-->"  # filled last, as they count what happens to pages while they are built
+ADDED_NOTE = '<span class="ml-foot__note">Text that other plugins add to this page is not checked.</span>'
 Replacement = tuple[int, int, str]
 
 
@@ -52,7 +63,8 @@ class Renderer:
 
     def fill(self, html: str, with_links: Callable[[str], str]) -> str:
         def piece(slot: re.Match[str]) -> str:
-            filled = with_links(self.pieces.get(slot[2], slot[3]))
+            own = self.pieces.get(slot[2], slot[3])
+            filled = with_links(self.site.totals() if own == TOTALS else own)
             if slot[1] and slot[4] and not filled.startswith(INLINE_TAGS):
                 return filled
             return "<p>" * bool(slot[1]) + filled + (slot[4] or "")
@@ -85,11 +97,15 @@ class Renderer:
     def _fences(self, page: Page, result: Checked) -> Iterator[Replacement]:
         for fence in (fence for fence in page.fences if fence.kind):
             outputs, typesetter = result.report.outputs.get(fence.start, []), self.site.typesetter
+            removed = page.document.removed.get(page.document.place(fence.start).cell, set())
+            outputs = [] if "output" in removed else outputs
             if fence.kind == "symbols":
                 rows = outputs[0].data if outputs else []
                 html = symbols_html(
                     rows, result.report.symbols_used, typesetter, is_open="open" in fence.options
                 )
+            elif "input" in removed:
+                html = code.outputs_html(outputs, typesetter)
             else:
                 html, folded = code.fence_html(fence, outputs, typesetter)
                 if folded and (caption := CAPTION.match(page.text, fence.end)):  # it stays next to its figure
@@ -133,6 +149,7 @@ class Renderer:
             is_whole = not re.search(r"[*_$<]", check.text)  # and not split by emphasis or a tag
             if (
                 check.kind == "number"
+                and check.status in MARKED
                 and not check.inside_formula
                 and is_whole
                 and not _is_plain(page, start)
@@ -149,7 +166,7 @@ class Renderer:
         elif mark.name == "list" and mark.argument == "uses":
             text = uses_markdown(result)
         elif mark.name == "list":
-            text = self.slot(self.site.totals() if mark.argument == "checks" else self.site.symbol_index())
+            text = self.slot(TOTALS if mark.argument == "checks" else self.site.symbol_index())
         line = page.text.rfind("\n", 0, mark.start) + 1
         is_alone = not page.mask[line : page.mask.index("\n", mark.end)].strip(" \t>\x03")
         # A line of marks goes whole, or it would split its paragraph.
@@ -175,10 +192,9 @@ def _inert(text: str) -> str:
 
 
 def _check_attributes(checks: list[Check]) -> str:
-    openings = {"quoted": "Quoted from: ", "stated": "Stated, not checked: "}
-    lines = dict.fromkeys(openings.get(check.status, "") + check.detail for check in checks)
-    statuses = {check.status for check in checks}
-    status = next((status for status in ("stated", "quoted", "checked", "case") if status in statuses), None)
+    checks = [check for check in checks if check.status in MARKED]
+    lines = dict.fromkeys(OPENINGS.get(check.status, "") + check.detail for check in checks)
+    status = min((check.status for check in checks), key=MARKED.index, default=None)
     return f' data-check="{status}" data-how="{escape(chr(10).join(lines))}"' if status else ""
 
 
@@ -195,6 +211,14 @@ def foot_html(result: Checked, totals_page: str | None) -> str:
     link = f' <a href="page:{escape(totals_page)}">All checks</a>' if totals_page else ""
     return (
         '<div class="ml-foot" data-widget="checks">'
-        f"<span>On this page: {summary(counts([result.report]))}.{link}</span>"
+        f"<span>On this page: {summary(counts([result.report]), brief=True)}.{link}</span>"
         '<label><input type="checkbox" role="switch" disabled> Show the checks</label></div>'
     )
+
+
+def with_added_note(html: str) -> str:
+    """A built page, minified or not, that says at its foot that some of it is not checked."""
+    noted, count = re.subn(
+        r"""<div\b[^>]*\bclass=["']?ml-foot\b[^>]*>""", rf"\g<0>{ADDED_NOTE}", html, count=1
+    )
+    return noted if count else html.replace("</body>", f'<p class="ml-foot">{ADDED_NOTE}</p></body>', 1)

@@ -23,10 +23,11 @@ UNUSED_NAMES = {"tests", "include", "f2py", "_pyinstaller", "_examples", "RECORD
 UNUSED_SUFFIXES = (".pyi", ".pxd", ".a", "/", "lapack_lite.cpython-314-wasm32-emscripten.so")
 
 
-def runtime_files(modules: Mapping[str, Path]) -> dict[str, Path | bytes]:
+def runtime_files(modules: Mapping[str, Path | bytes]) -> dict[str, Path | bytes]:
     """All that the worker starts from, named `part-hash.bin`."""
+    files = {**modules, **library_files()}
     project = packed(
-        archive({name: file.read_bytes() for name, file in {**modules, **library_files()}.items()})
+        archive({name: f if isinstance(f, bytes) else f.read_bytes() for name, f in files.items()})
     )
     return {
         **{file.name: file for file in sorted(interpreter().iterdir())},

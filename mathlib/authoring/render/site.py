@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
@@ -16,6 +16,16 @@ from mathlib.authoring.report import Check, Report, counts, plural, summary
 from mathlib.authoring.source import Page
 from mathlib.authoring.source.links import Use, title
 
+COLUMNS = {
+    "number checked": "Numbers checked",
+    "number quoted": "Quoted",
+    "number given": "Given",
+    "formula checked": "Formulas checked",
+    "formula case": "Cases",
+    "formula definition": "Definitions",
+    "formula stated": "Stated",
+}
+
 
 @dataclass(frozen=True)
 class Checked:
@@ -23,7 +33,7 @@ class Checked:
 
     page: Page | None
     report: Report
-    excluded: bool = False
+    excluded: str = ""  # why the page is not checked, if it is not
     reused: bool = False
     uses: list[Use] = field(default_factory=list)
 
@@ -72,9 +82,10 @@ def uses_markdown(result: Checked) -> str:
 
 @dataclass(frozen=True)
 class Site:
-    results: Sequence[Checked]
+    results: Collection[Checked]
     typesetter: Typesetter
     address: Callable[[Path], str]  # of a page, as `page:` links spell it
+    added_to: set[Path] = field(default_factory=set)  # checked pages that also show other plugins' text
 
     def _link(self, page: Page) -> str:
         return f'<a href="page:{escape(self.address(page.document.path))}">{escape(title(page))}</a>'
@@ -99,14 +110,31 @@ class Site:
         ]
         return _table(("Symbol", "Meaning", "Declared on"), rows, "ml-data--words")
 
+    def gaps(self) -> str:
+        """How many pages are not checked, wholly or in part."""
+        excluded = sum(bool(result.excluded) for result in self.results)
+        added = f"; {plural(len(self.added_to), 'page')} with unchecked text from other plugins"
+        return f"{plural(excluded, 'page')} excluded" + added * bool(self.added_to)
+
+    def _gaps_html(self) -> str:
+        rows = []
+        for result in self.results:
+            address = escape(self.address(result.report.path))
+            if result.excluded:
+                rows.append((f'<a href="page:{address}">{address}</a>', "All of it"))
+            elif result.page and result.report.path in self.added_to:
+                rows.append((self._link(result.page), "The text that other plugins add"))
+        table = _table(("Page", "What is not checked"), rows, "ml-data--words")
+        return f"<h2>Pages that are not checked</h2>{table}" if rows else ""
+
     def totals(self) -> str:
         pages = [(result.page, result.report) for result in self.results if result.page]
-        total, excluded = counts(report for _, report in pages), sum(r.excluded for r in self.results)
-        keys = ("number checked", "number quoted", "formula checked", "formula stated")
+        total = counts(report for _, report in pages)
+        keys = [key for key in COLUMNS if total[key] or key.endswith("checked")]
         per_page = [
             (self._link(page), *(f"{counts([report])[key]:,}" for key in keys))
             for page, report in pages
-            if report.checks
+            if any(check.status != "unchecked" for check in report.checks.values())
         ]
         checks = [(page, check) for page, report in pages for _, check in sorted(report.checks.items())]
         folders: dict[str, list[Check]] = defaultdict(list)
@@ -128,18 +156,19 @@ class Site:
                     self._link(page),
                 )
                 for page, check in checks
-                if check.status == status
+                if check.status == status and (check.kind == "number") == (status == "quoted")
             ]
             return f"<h2>{heading}</h2>" + (
                 _table((*head, "Page"), rows, "ml-data--words") if rows else "<p>None.</p>"
             )
 
         return (
-            f"<p><strong>{summary(total)}</strong>, on {plural(len(pages), 'page')} with "
-            f"{plural(total['block run'], 'block')} of code run. {plural(excluded, 'page')} excluded.</p>"
+            f"<p><strong>{summary(total, brief=True)}</strong>, on {plural(len(pages), 'page')} with "
+            f"{plural(total['block run'], 'block')} of code run. {self.gaps()}.</p>"
             + _table(("Section", "Displayed formulas", "Checked"), displays)
             + unchecked("quoted", "Quoted numbers", "Number", "Source")
             + unchecked("stated", "Stated formulas", "Formula", "Why it is not checked")
+            + self._gaps_html()
             + "<h2>Page by page</h2>"
-            + _table(("Page", "Numbers checked", "Quoted", "Formulas checked", "Stated"), per_page)
+            + _table(("Page", *(COLUMNS[key] for key in keys)), per_page)
         )

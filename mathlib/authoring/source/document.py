@@ -11,6 +11,7 @@ from typing import Any
 
 import yaml
 
+from mathlib.authoring.notebooks import Part, Removal
 from mathlib.authoring.report import Edit, Fault, PageError, Place
 from mathlib.authoring.settings import Settings
 
@@ -37,6 +38,7 @@ class Document:
     lines: list[Line]
     meta: dict[str, Any] = field(default_factory=dict)
     front: list[Line] = field(default_factory=list)
+    removed: dict[int, set[Part]] = field(default_factory=dict)  # by cell; it runs, and does not show
 
     @cached_property
     def text(self) -> str:
@@ -67,10 +69,11 @@ def stamp_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def read_document(path: Path, settings: Settings) -> Document:
-    text, stamp = _read(path)
+def read_document(path: Path, settings: Settings, content: bytes | None = None) -> Document:
+    """`content` stands in for the file's own, for a page that a plugin made."""
+    text, stamp = _read(path, content)
     if path.suffix.lower() == ".ipynb":
-        return Document(path, _within_limit(_notebook_lines(path, text, stamp), path))
+        return _notebook(path, text, stamp, settings.removal)
     lines, meta, skipped = _lines(text, path, stamp), {}, 0
     if front := FRONT_MATTER.match(text):
         try:
@@ -85,12 +88,12 @@ def read_document(path: Path, settings: Settings) -> Document:
     return Document(path, _with_snippets(body, settings, (path,), {}), meta, lines[:skipped])
 
 
-def _read(path: Path) -> tuple[str, str]:
+def _read(path: Path, content: bytes | None = None) -> tuple[str, str]:
     """The text and its stamp, from one reading."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
+        if (path.stat().st_size if content is None else len(content)) > MAX_FILE_BYTES:
             raise PageError(Place(path), f"this file is over the limit of {MAX_FILE_BYTES:,} bytes; split it")
-        content = path.read_bytes()
+        content = path.read_bytes() if content is None else content
         text = re.sub(r"\r\n?", "\n", content.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
@@ -116,16 +119,21 @@ def _within_limit(lines: list[Line], path: Path) -> list[Line]:
     return lines
 
 
-def _notebook_lines(path: Path, text: str, stamp: str) -> list[Line]:
+def _notebook(path: Path, text: str, stamp: str, removal: Removal) -> Document:
     """Markdown cells as they are, and code cells as `python` fences whose options are the cell's tags."""
     lines: list[Line] = []
+    removed: dict[int, set[Part]] = {}
     try:
         for number, cell in enumerate(json.loads(text)["cells"], 1):
             body, place = _lines("".join(cell["source"]), path, stamp, number), Place(path, number)
-            if cell["cell_type"] == "markdown":
+            parts = removal.removed(cell)
+            if cell["cell_type"] == "markdown" and "input" not in parts:
                 lines += [*body, Line("", place)]
             elif cell["cell_type"] == "code" and any(line.text.strip() for line in body):
                 tags = [tag for tag in cell.get("metadata", {}).get("tags", []) if tag in CELL_TAGS]
+                if "editable" in tags and parts:
+                    raise PageError(place, "an editable cell shows its code and its result; remove one tag")
+                removed[number] = parts if removal.shows_code or "editable" in tags else {*parts, "input"}
                 opening = Line(" ".join([f"{CELL_FENCE}python", *tags]), place)
                 lines += [opening, *body, Line(CELL_FENCE, place), Line("", place)]
     except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -133,7 +141,7 @@ def _notebook_lines(path: Path, text: str, stamp: str) -> list[Line]:
         raise PageError(
             place, f"this is not a readable notebook ({error}); save it again in Jupyter"
         ) from error
-    return lines
+    return Document(path, _within_limit(lines, path), removed=removed)
 
 
 def _with_snippets(

@@ -39,7 +39,9 @@ export function dropUnread(spec) {
   const parts = [...objects(shell)];
   const signals = parts.flatMap((part) => part.signals ?? []);
   const expressions = parts.flatMap((part) =>
-    ["signal", "expr", "update", "test"].filter((key) => typeof part[key] === "string").map((key) => reads({ [key]: part[key] })),
+    ["signal", "expr", "update", "test"]
+      .filter((key) => typeof part[key] === "string")
+      .map((key) => reads({ [key]: part[key] })),
   );
   const byEvents = reads(signals).columns; // an event may carry a row of any table
 

@@ -52,7 +52,12 @@ export function reads(part, isTransform = false) {
       if (/^geo(shape|path|json)$/.test(value.type)) for (const name of GEOMETRY) found.columns.add(name);
       for (const [inner, item] of Object.entries(value)) {
         const isOutput = inner === "signal" && inTransform && "type" in value;
-        if (!isOutput) walk(item, COLUMNS.has(key) && !EXPRESSIONS.has(inner) ? key : inner, inTransform || inner === "transform");
+        if (!isOutput)
+          walk(
+            item,
+            COLUMNS.has(key) && !EXPRESSIONS.has(inner) ? key : inner,
+            inTransform || inner === "transform",
+          );
       }
     } else if (typeof value !== "string") return;
     else if (EXPRESSIONS.has(key)) {

@@ -87,7 +87,10 @@ export async function settle(spec, run) {
         ? { name: table.name, values: view.data(table.name).map(plain), transform: left.get(table.name) }
         : table,
     );
-    const { names } = reads({ ...settled, data: settled.data?.map((/** @type {Part} */ t) => ({ transform: t.transform })) });
+    const { names } = reads({
+      ...settled,
+      data: settled.data?.map((/** @type {Part} */ t) => ({ transform: t.transform })),
+    });
     for (const { signal: name } of early.flatMap((table) => table.transform)) {
       if (!names.has(name)) continue;
       const value = view.signal(name);

@@ -40,7 +40,9 @@ export async function chart(source, isLive) {
   const live = JSON.parse(JSON.stringify({ ...settled, usermeta: embedOptions && { embedOptions } }));
   const again = await run(live, (view) => view.toSVG());
   if (again !== html && !BY_CHANCE.test(JSON.stringify(spec))) {
-    throw new Error("it changes when the data that it does not show is left out; do its transforms in Python");
+    throw new Error(
+      "it changes when the data that it does not show is left out; do its transforms in Python",
+    );
   }
   return { html, live };
 }

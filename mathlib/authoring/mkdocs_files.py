@@ -1,0 +1,104 @@
+"""Which of a build's files are pages to check, and which must not be copied into the site."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from html import unescape
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+
+from mathlib.authoring.checker import EXCLUDED
+from mathlib.authoring.notebooks import Removal
+from mathlib.authoring.settings import PAGE_SUFFIXES, Settings
+from mathlib.authoring.site_config import SiteConfig, absolute, is_loop
+
+LINK_TO_CODE = re.compile(
+    r"""\b(?:href|src)=(?:"([^"]*\.py)["#?]|'([^']*\.py)['#?]|([^\s"'>]*\.py)[\s>#?])"""
+)
+BYTECODE = (".pyc", ".pyo")
+
+
+@dataclass(frozen=True)
+class Source:
+    """`content` is that of a page which a plugin made, and `excluded` says why a page is not checked."""
+
+    uri: str
+    path: Path
+    content: bytes | None = None
+    excluded: str = ""
+
+
+def site_config(config: MkDocsConfig) -> SiteConfig:
+    jupyter = config.plugins.get("mkdocs-jupyter")
+    return SiteConfig(
+        absolute(Path(config.config_file_path or "mkdocs.yml")).parent,
+        absolute(Path(config.docs_dir)),
+        Removal.from_options(jupyter.config if jupyter else {}),
+    )
+
+
+def drop_loops(files: Files, docs: Path) -> None:
+    """MkDocs follows a link round and round until the system stops it, and lists the pages each time."""
+
+    @cache
+    def is_looped(folder: Path) -> bool:
+        return folder != docs and (is_looped(folder.parent) or is_loop(folder, docs))
+
+    for file in list(files):
+        is_own = file.src_dir and absolute(Path(file.src_dir)) == docs and ".." not in file.src_uri.split("/")
+        if is_own and is_looped(docs / file.src_uri):
+            files.remove(file)
+
+
+def sources(files: Files, site: SiteConfig, settings: Settings, *, drafts: bool) -> list[Source]:
+    """Every page that is built, and every notebook, which is published even where it is no page."""
+    unbuilt = {InclusionLevel.EXCLUDED} if drafts else {InclusionLevel.EXCLUDED, InclusionLevel.DRAFT}
+    return [
+        source(file, site, settings)
+        for file in files
+        if (file.is_documentation_page() or file.src_uri.endswith(".ipynb")) and file.inclusion not in unbuilt
+    ]
+
+
+def source(file: File, site: SiteConfig, settings: Settings) -> Source:
+    """A page that a plugin made counts as if it lay in the docs folder, so that `exclude` can name it."""
+    uri, in_docs = file.src_uri, site.docs / file.src_uri
+    real = absolute(Path(file.abs_src_path)) if file.abs_src_path else None
+    path = real if real and (not file.generated_by or real.is_relative_to(settings.root)) else in_docs
+    if settings.excludes(in_docs):
+        return Source(uri, in_docs, excluded=EXCLUDED)
+    if file.generated_by == "material/blog":  # no author can mark up its dates
+        return Source(uri, in_docs, excluded="it is a blog's list of posts")
+    if path.suffix.lower() not in PAGE_SUFFIXES:
+        return Source(uri, path, excluded="it is neither Markdown nor a notebook")
+    return Source(uri, path, None if path == real else file.content_bytes)
+
+
+class HeldCode:
+    """A page imports from its own folder, where MkDocs would copy every module and its bytecode."""
+
+    def __init__(self, files: Files) -> None:
+        self.held: dict[str, File] = {}  # by address
+        self.released: list[str] = []
+        for file in files:
+            if file.is_documentation_page() or file.inclusion.is_excluded():  # type: ignore[no-untyped-call]
+                continue
+            if file.src_uri.endswith(".py") and not file.generated_by:
+                self.held[unquote(file.url)] = file
+                file.inclusion = InclusionLevel.EXCLUDED
+            elif file.src_uri.endswith(BYTECODE):
+                file.inclusion = InclusionLevel.EXCLUDED
+
+    def release_linked(self, html: str, page: Page, config: MkDocsConfig) -> None:
+        """Copy the modules that this page links to, as those are meant to be read."""
+        root = config.site_url or "http://site/"
+        for link in LINK_TO_CODE.finditer(html) if self.held else ():
+            target = urlsplit(urljoin(urljoin(root, page.url), unescape("".join(link.groups("")))))
+            address = f"{target.scheme}://{target.netloc}{target.path}".removeprefix(root)
+            if file := self.held.pop(unquote(address), None):
+                file.copy_file()
+                self.released.append(file.src_uri)

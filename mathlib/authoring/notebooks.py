@@ -1,0 +1,77 @@
+"""Which parts of a notebook a reader is meant to see, on its page and in its download."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+Part = Literal["input", "output"]
+# By their names in nbconvert's settings. Jupyter Book spells these tags with hyphens, and nbconvert without.
+USUAL_TAGS = {
+    "remove_cell_tags": ("remove-cell", "remove_cell"),
+    "remove_input_tags": ("remove-input", "remove_input"),
+    "remove_all_outputs_tags": (
+        *("remove-output", "remove_output", "remove-outputs", "remove_outputs"),
+        *("remove-stdout", "remove_stdout"),
+    ),
+    "remove_single_output_tags": (),
+}
+
+
+@dataclass(frozen=True)
+class Removal:
+    tags: Mapping[str, tuple[str, ...]] = field(default_factory=lambda: USUAL_TAGS)
+    shows_code: bool = True
+
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any]) -> Self:
+        """The usual tags, with those in mkdocs-jupyter's options."""
+        own = options.get("remove_tag_config") or {}
+        tags = {}
+        for key, usual in USUAL_TAGS.items():
+            more = own.get(key) or ()
+            tags[key] = (*usual, *([more] if isinstance(more, str) else more))
+        return cls(tags, options.get("show_input", True) and not options.get("no_input"))
+
+    def has(self, item: Mapping[str, Any], key: str) -> bool:
+        return any(tag in self.tags[key] for tag in item.get("metadata", {}).get("tags", []))
+
+    def removed(self, cell: Mapping[str, Any]) -> set[Part]:
+        keys: dict[Part, str] = {"input": "remove_input_tags", "output": "remove_all_outputs_tags"}
+        return {
+            part for part, key in keys.items() if self.has(cell, key) or self.has(cell, "remove_cell_tags")
+        }
+
+
+def for_download(content: bytes, removal: Removal, *, with_outputs: bool) -> str:
+    """A notebook without what is tagged for removal, or the metadata that tools leave in it.
+
+    Raises ValueError if it is no notebook.
+    """
+    try:
+        notebook = json.loads(content)
+        cells = []
+        for cell in notebook["cells"]:
+            removed = removal.removed(cell)
+            kept = {key: cell[key] for key in ("cell_type", "id", "source", "attachments") if key in cell}
+            kept["metadata"] = _only(cell.get("metadata", {}), "tags", "slideshow", "jupyter", "raw_mimetype")
+            if cell["cell_type"] == "code":
+                saved = cell.get("outputs", []) if with_outputs and "output" not in removed else []
+                kept["outputs"] = [o for o in saved if not removal.has(o, "remove_single_output_tags")]
+                kept["execution_count"] = cell.get("execution_count") if with_outputs else None
+            if "input" not in removed:
+                cells.append(kept)
+            elif kept.get("outputs"):
+                cells.append({**kept, "source": ""})
+        metadata = {
+            key: _only(value, "name", "language", "display_name")
+            for key, value in _only(notebook.get("metadata", {}), "kernelspec", "language_info").items()
+        }
+    except (LookupError, TypeError, AttributeError) as error:
+        raise ValueError(error) from error
+    clean = {"cells": cells, "metadata": metadata, **_only(notebook, "nbformat", "nbformat_minor")}
+    return json.dumps(clean, indent=1, ensure_ascii=False) + "\n"
+
+
+def _only(table: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: table[key] for key in keys if key in table}

@@ -1,0 +1,110 @@
+"""What `mkdocs.yml` says about a site's pages, so that the command and pytest find those that it builds.
+
+Loading the configuration as MkDocs does would import every plugin and run every hook.
+"""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+from mkdocs.exceptions import ConfigurationError
+from mkdocs.structure.files import File, set_exclusions
+from mkdocs.utils.yaml import get_yaml_loader, yaml_load
+from pathspec import GitIgnoreSpec
+
+from mathlib.authoring.notebooks import Removal
+from mathlib.authoring.report import PageError, Place
+
+CONFIG_FILES = ("mkdocs.yml", "mkdocs.yaml")
+
+
+@dataclass(frozen=True)
+class SiteConfig:
+    folder: Path  # of the configuration file
+    docs: Path
+    removal: Removal = field(default_factory=Removal)
+    patterns: Mapping[str, GitIgnoreSpec] = field(default_factory=dict)  # exclude_docs and draft_docs
+
+    def pages(self) -> Iterator[Path]:
+        """The pages and notebooks of the docs folder that a build publishes."""
+        published = {}
+        for path in walk(self.docs):
+            file = File(os.path.relpath(path, self.docs), str(self.docs), "", use_directory_urls=True)
+            if file.is_documentation_page() or path.suffix == ".ipynb":
+                set_exclusions([file], self.patterns)  # type: ignore[arg-type]
+                if file.inclusion.is_included():  # type: ignore[no-untyped-call]
+                    published[path.parent, file.dest_uri] = path  # index.md takes the place of README.md
+        yield from published.values()
+
+
+def absolute(path: Path) -> Path:
+    """The full path with its links kept, so that a page stays in the project that holds the link."""
+    parts = path.absolute().parts
+    climbed = max((index + 1 for index, part in enumerate(parts) if part == ".."), default=1)
+    return Path(*parts[:climbed]).resolve().joinpath(*parts[climbed:])
+
+
+def is_loop(folder: Path, top: Path) -> bool:
+    """Whether a folder below `top` is a link back to one that holds it."""
+    above = (parent for parent in folder.parents if parent.is_relative_to(top))
+    return folder.is_symlink() and any(parent.resolve().is_relative_to(folder.resolve()) for parent in above)
+
+
+def walk(top: Path, *, hidden: bool = True) -> Iterator[Path]:
+    """The files below a folder, in order, through links but never round a loop."""
+    for parent, folders, files in os.walk(top, followlinks=True):
+        for names in (folders, files):
+            names[:] = sorted(name for name in names if hidden or name[0] != ".")
+        folders[:] = [name for name in folders if not is_loop(Path(parent, name), top)]
+        yield from (Path(parent, name) for name in files)
+
+
+def sites_around(path: Path) -> Iterator[SiteConfig]:
+    """The sites that are configured at or above a path, and then at or above the working folder."""
+    here = Path.cwd()
+    yield from sites_in(dict.fromkeys([path, *path.parents, here, *here.parents]))
+
+
+def sites_in(folders: Iterable[Path]) -> Iterator[SiteConfig]:
+    for folder in folders:
+        if file := next((folder / name for name in CONFIG_FILES if (folder / name).is_file()), None):
+            yield read_site(file)
+
+
+def site_of(path: Path) -> SiteConfig | None:
+    """The site whose docs folder holds this path."""
+    return next((site for site in sites_around(path) if path.is_relative_to(site.docs)), None)
+
+
+def read_site(file: Path) -> SiteConfig:
+    try:
+        return _parsed(absolute(file), file.read_bytes())
+    except (ConfigurationError, OSError, ValueError, TypeError, AttributeError) as error:
+        problem = " ".join(str(error).split())
+        raise PageError(Place(absolute(file)), f"this file cannot be read: {problem}") from error
+
+
+@lru_cache  # every page asks
+def _parsed(file: Path, content: bytes) -> SiteConfig:
+    loader = get_yaml_loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    loader.add_multi_constructor("", lambda *_: None)  # Python objects and the like select no page
+    with file.open("rb") as stream:
+        config = yaml_load(stream, loader)
+    plugins: dict[str, Any] = {}
+    listed = config.get("plugins") or []
+    for plugin in listed if isinstance(listed, list) else [listed]:
+        plugins |= plugin if isinstance(plugin, dict) else {}
+    return SiteConfig(
+        file.parent,
+        absolute(file.parent / (config.get("docs_dir") or "docs")),
+        Removal.from_options(plugins.get("mkdocs-jupyter") or {}),
+        {
+            key: GitIgnoreSpec.from_lines(config[key].splitlines())
+            for key in ("exclude_docs", "draft_docs")
+            if config.get(key)
+        },
+    )

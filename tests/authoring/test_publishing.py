@@ -1,0 +1,281 @@
+"""A build publishes only what a reader is meant to see, and says what it has not checked."""
+
+import compileall
+import gzip
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+import yaml
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+JUPYTER = {"include_source": True, "cache": False, "remove_tag_config": {"remove_cell_tags": ["teacher"]}}
+POST = "---\ndate: 2024-05-06\n---\n\n# {}\n\n{}\n"
+GENERATOR = """
+from mkdocs.structure.files import File
+
+def on_files(files, config):
+    files.append(File.generated(config, "made.md", content=open("made.txt").read()))
+    files.append(File.generated(config, "outside.md", abs_src_path="notes.md"))
+
+def on_page_read_source(page, config):
+    return open("read.txt").read() if page.file.name == "read" else None
+"""
+REWRITER = """
+def on_page_markdown(markdown, page, **_):
+    return markdown.replace("IN-MARKDOWN", "It is 91.")
+
+def on_page_content(html, **_):
+    return html.replace("IN-CONTENT", "It is 92.").replace("<em>", "<em class=x>")
+
+def on_page_context(context, page, **_):
+    page.content = page.content.replace("IN-CONTEXT", "It is 93.")
+
+def on_post_page(output, **_):
+    return output.replace("IN-OUTPUT", "It is 94.").replace("</body>", "<script>go()</script></body>")
+"""
+NOTE = "Text that other plugins add to this page is not checked."
+
+
+def build(folder, files, env=None, **config):
+    config = {
+        "site_name": "S",
+        "theme": {"name": "material", "font": False},
+        "plugins": ["mathlib"],
+        **config,
+    }
+    for name, text in {**files, "mkdocs.yml": yaml.safe_dump(config)}.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    command = [sys.executable, "-m", "mkdocs", "build"]
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", env=env, timeout=600)
+
+
+def holding(site, text):
+    """The files of a site that hold the text, packed or not."""
+
+    def content(file):
+        packed = file.read_bytes()
+        return gzip.decompress(packed) if packed.startswith(b"\x1f\x8b") else packed
+
+    files = (file for file in site.rglob("*") if file.is_file())
+    return sorted(file.relative_to(site).as_posix() for file in files if text.encode() in content(file))
+
+
+def notebook(folder):
+    def code(source, *tags, saved=""):
+        outputs = [new_output("stream", text=saved)] if saved else []
+        return new_code_cell(source, metadata={"tags": list(tags)}, outputs=outputs)
+
+    cells = [
+        new_markdown_cell("# Book"),
+        new_markdown_cell("## HUSH heading\n\nIt is 7.", metadata={"tags": ["teacher"]}),
+        code("n = 6  # HUSH\nprint('HUSH')", "teacher", saved="HUSH"),
+        code("print('shown', n * 7)  # HUSH", "remove_input"),
+        code("print('HU' + 'SH')", "remove-output", saved="HUSH"),
+        code("n + 1", saved=f"OUTDATED in {folder}/docs"),
+    ]
+    kernel = {"name": "python3", "language": "python", "display_name": "Python"}
+    return nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": kernel, "tool": "HUSH"}))
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("course")
+    (folder / "docs").mkdir()
+    (folder / "docs/cached.py").write_text("KEY = 'HUSH'")
+    compileall.compile_dir(folder / "docs", quiet=1)
+    page = f"""
+```python setup
+import traceback, warnings, numpy, pathlib, shapes
+shapes.mark()
+print(shapes, numpy, pathlib.Path.cwd(), pathlib.Path.home() / "notes")
+print(warnings.formatwarning("careful", UserWarning, shapes.__file__, 1))
+traceback.print_stack(file=__import__("sys").stdout)
+open("{folder}/mkdocs.yml").close()
+```
+
+```python editable
+import shapes
+same, where = shapes, shapes.__file__
+shapes.area(2)
+```
+
+[Start here](starter.py) or at [the script](script.py).
+"""
+    files = {
+        "pyproject.toml": '[tool.mathlib]\nexclude = ["old.ipynb"]',
+        "docs/index.md": page,
+        "docs/shapes.py": "def area(r):\n    import units\n    return units.PI\ndef mark():\n    import key",
+        "units.py": "PI = 3  # NEEDED",
+        "docs/key.py": "ANSWER = 'HUSH'",
+        "docs/starter.py": "# Yours to finish",
+        "docs/script.py": '# %%\nprint("kept")\n\n# %% tags=["remove-cell"]\nprint("HUSH")\n',
+        **dict.fromkeys(("docs/book.ipynb", "docs/old.ipynb", "docs/plain.ipynb"), notebook(folder)),
+    }
+    done = build(
+        folder,
+        files,
+        plugins=["search", {"mkdocs-jupyter": {**JUPYTER, "ignore": ["plain.ipynb"]}}, "mathlib"],
+    )
+    assert done.returncode == 0, done.stderr
+    return folder / "site", done.stderr
+
+
+def test_nothing_private_and_no_local_path_is_published(course):
+    site, _ = course
+    for text in (
+        "HUSH",
+        str(site.parent),
+        sys.prefix,
+        f"{Path.home()}/notes",
+        str(Path(__file__).parents[2]),
+    ):
+        assert holding(site, text) == [], text
+    assert "docs/shapes.py:1: UserWarning: careful" in (site / "index.html").read_text(encoding="utf-8")
+    assert not list(site.rglob("*.pyc"))
+
+
+def test_the_modules_that_are_used_or_linked_are_published_and_named(course):
+    site, log = course
+    (archive,) = holding(site, "PI = 3  # NEEDED")
+    assert "/project-" in archive
+    assert sorted(file.name for file in site.rglob("*.py")) == ["script.py", "starter.py"]
+    assert "for editable examples: docs/shapes.py, units.py\n" in log
+    assert "as pages link to them: starter.py\n" in log
+
+
+def test_a_notebook_shows_and_offers_what_is_not_tagged(course):
+    site, _ = course
+    assert "shown 42" in (site / "book/index.html").read_text(encoding="utf-8")
+    for name in ("book/book.ipynb", "plain.ipynb"):
+        download = nbformat.read(site / name, 4)
+        nbformat.validate(download)
+        assert [cell.source for cell in download.cells] == ["# Book", "print('HU' + 'SH')", "n + 1"]
+    assert holding(site, "OUTDATED") == ["old/index.html", "old/old.ipynb", "search/search_index.json"]
+    assert "This page is not checked" in (site / "old/index.html").read_text(encoding="utf-8")
+
+
+def test_an_excluded_notebook_whose_tags_cannot_all_be_honored_does_not_build(tmp_path):
+    cells = [new_markdown_cell("HUSH", metadata={"tags": [tag]}) for tag in ("teacher", "remove-cell")]
+    files = {
+        "pyproject.toml": '[tool.mathlib]\nexclude = ["a.ipynb"]',
+        "docs/a.ipynb": nbformat.writes(new_notebook(cells=cells)),
+    }
+    done = build(tmp_path, files, plugins=[{"mkdocs-jupyter": JUPYTER}, "mathlib"])
+    assert done.returncode
+    assert "give them all the same one" in done.stderr
+
+
+def test_a_wrong_page_fails_wherever_it_comes_from(tmp_path):
+    files = {
+        "hooks.py": GENERATOR,
+        "made.txt": "It is 71.",
+        "notes.md": "It is 72.",
+        "read.txt": "It is 73.",
+        "docs/read.md": "Words.",
+        "docs/blog/posts/a.md": POST.format("A", "It is 74."),
+        "docs/plain.ipynb": nbformat.writes(new_notebook(cells=[new_markdown_cell("It is 75.")])),
+    }
+    done = build(tmp_path, files, hooks=["hooks.py"], plugins=["blog", "mathlib"])
+    assert done.returncode
+    assert dict(re.findall(r"(\S+?):\d+: (?:cell 1: )?(\d+) is not", done.stderr)) == {
+        "docs/made.md": "71",
+        "notes.md": "72",
+        "docs/read.md": "73",
+        "docs/blog/posts/a.md": "74",
+        "docs/plain.ipynb": "75",
+    }
+
+
+def test_what_plugins_make_or_add_is_checked_or_says_that_it_is_not(tmp_path):
+    stages = ("MARKDOWN", "CONTENT", "CONTEXT", "OUTPUT")
+    files = {
+        "pyproject.toml": '[tool.mathlib]\nexclude = ["docs/made.md", "old.md"]',
+        "generator.py": GENERATOR,
+        "rewriter.py": REWRITER,
+        "made.txt": "It is 71.",
+        "notes.md": "```python\nx = 72\n```\n\nIt is 72<!--= x -->.",
+        "docs/index.md": "# *Totals*\n\n<!--list checks-->",
+        "docs/plain.md": "[TOC]\n\n# A\n\n!!! note\n\n    *Words*.[^a]\n\n[^a]: More.",
+        "docs/reference.md": "::: mathlib.examples.xor",
+        "docs/blog/index.md": "# News",
+        "docs/blog/posts/a.md": POST.format("A", "```python\nx = 74\n```\n\nIt is 74<!--= x -->."),
+        "docs/blog/posts/old.md": POST.format("Old", "It is 75."),
+        **{f"docs/{stage.lower()}.md": f"IN-{stage}" for stage in stages},
+    }
+    done = build(
+        tmp_path,
+        files,
+        hooks=["generator.py", "rewriter.py"],
+        plugins=["mathlib", "blog", "mkdocstrings"],
+        markdown_extensions=["admonition", "footnotes"],
+    )
+    assert done.returncode == 0, done.stderr
+    site = tmp_path / "site"
+    added = ["blog", "content", "context", "markdown", "output", "reference"]
+    assert holding(site, NOTE) == [f"{name}/index.html" for name in added]
+    unchecked = ["blog/2024/05/06/old", "blog/archive/2024", "made"]
+    assert holding(site, "This page is not checked") == [f"{name}/index.html" for name in unchecked]
+    counted = "3 pages excluded; 6 pages with unchecked text from other plugins"
+    assert counted in done.stderr
+    assert holding(site, counted) == ["index.html"]
+    assert holding(site, "On this page: 1 number checked") == [
+        "blog/2024/05/06/a/index.html",
+        "outside/index.html",
+    ]
+
+
+def test_the_command_pytest_and_the_build_see_the_same_pages(tmp_path):
+    folder = tmp_path / "project"
+    seen = ["a.md", "build/b.md", "index.md", ".well-known/c.md", "nested/d.md"]
+    unseen = ["README.md", ".e.md", ".f/g.md", "templates/h.md", "parts/i.md", "j.draft.md", "K.MD"]
+    files = {f"pages/{name}": "A 2-way tie at 7." for name in (*seen, *unseen)}
+    files |= {
+        "../shared/l.md": "A 2-way tie at 7.",
+        "../shared/pyproject.toml": "",
+        "pages/nested/pyproject.toml": "",
+    }
+    files["pyproject.toml"] = '[tool.mathlib]\nterms = ["2-way"]'
+    (folder / "pages/nested").mkdir(parents=True)
+    (folder / "pages/linked").symlink_to(tmp_path / "shared")
+    (folder / "pages/nested/again").symlink_to(folder / "pages")
+    config = {"docs_dir": "pages", "exclude_docs": "parts/\n!.well-known", "draft_docs": "*.draft.md"}
+    printed = [build(folder, files, **config).stderr]
+    for command in (
+        ["mathlib", "check"],
+        ["mathlib", "check", "."],
+        ["pytest", "-p", "mathlib.authoring.pytest_plugin"],
+    ):
+        done = subprocess.run(
+            [sys.executable, "-m", *command], cwd=folder, capture_output=True, encoding="utf-8"
+        )
+        printed.append(done.stdout.partition("short test summary")[0])
+    for text in printed:
+        assert sorted(re.findall(r"pages/(\S+):1: (\d) is not", text)) == [
+            (name, "7") for name in sorted([*seen, "linked/l.md"])
+        ]
+
+
+def test_settings_beside_the_configuration_reach_a_docs_folder_elsewhere(tmp_path):
+    files = {"pyproject.toml": '[tool.mathlib]\nterms = ["2-way"]', "../text/index.md": "A 2-way tie."}
+    assert build(tmp_path / "project", files, docs_dir="../text").returncode == 0
+    command = [sys.executable, "-m", "mathlib", "check"]
+    assert subprocess.run(command, cwd=tmp_path / "project").returncode == 0
+    assert subprocess.run([*command, "-f", "project/mkdocs.yml"], cwd=tmp_path).returncode == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems keep their caches elsewhere")
+def test_a_cache_that_cannot_be_made_gets_one_line(tmp_path):
+    env = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "file")}
+    built = build(tmp_path, {"file": "", "docs/index.md": "$x$"}, env)
+    command = [sys.executable, "-m", "mathlib", "check"]
+    checked = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", env=env)
+    assert (built.returncode, checked.returncode, checked.stderr.count("\n")) == (1, 2, 1)
+    for done in (built, checked):
+        assert done.stderr.count(f"The cache folder {tmp_path}/file/mathlib cannot be made") == 1
+        assert "Traceback" not in done.stderr
