@@ -4,17 +4,21 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from html import unescape
+from itertools import permutations
+from os.path import commonpath
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
 from mathlib.authoring.checker import EXCLUDED
 from mathlib.authoring.notebooks import Removal
+from mathlib.authoring.report import Place
 from mathlib.authoring.settings import PAGE_SUFFIXES, Settings
-from mathlib.authoring.site_config import SiteConfig, absolute, is_loop
+from mathlib.authoring.site_config import SiteConfig, absolute, is_loop, walk
 
 LINK_TO_CODE = re.compile(
     r"""\b(?:href|src)=(?:"([^"]*\.py)["#?]|'([^']*\.py)['#?]|([^\s"'>]*\.py)[\s>#?])"""
@@ -39,6 +43,19 @@ def site_config(config: MkDocsConfig) -> SiteConfig:
         absolute(Path(config.docs_dir)),
         Removal.from_options(jupyter.config if jupyter else {}),
     )
+
+
+def refuse_endless_loops(docs: Path) -> None:
+    """Where one loop holds another, MkDocs would try every way round them, and never finish."""
+    loops: list[Path] = []
+    list(walk(docs, loops=loops))
+    for loop, other in permutations(loops, 2):
+        shared = Path(commonpath([loop, other]))
+        if shared.resolve().is_relative_to(loop.resolve()):
+            raise PluginError(
+                f"{Place(loop).file} and {Place(other).file} both link back to a folder above them, "
+                "which MkDocs would follow without end; remove one"
+            )
 
 
 def drop_loops(files: Files, docs: Path) -> None:

@@ -60,6 +60,9 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         if self.compiled_templates:
             self.compiled_templates.cleanup()
 
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        mkdocs_files.refuse_endless_loops(Path(config.docs_dir))
+
     @event_priority(LAST)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         self.checker.site = self.site_config = site = mkdocs_files.site_config(config)

@@ -1,6 +1,7 @@
 """What `mkdocs.yml` says about a site's pages, so that the command and pytest find those that it builds.
 
-Loading the configuration as MkDocs does would import every plugin and run every hook.
+Loading the configuration as MkDocs does would import every plugin and run every hook. Its parts are
+imported only where they are used, as the processes that run pages load this module too.
 """
 
 import os
@@ -11,9 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from mkdocs.exceptions import ConfigurationError
-from mkdocs.structure.files import File, set_exclusions
-from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 from pathspec import GitIgnoreSpec
 
 from mathlib.authoring.notebooks import Removal
@@ -31,6 +29,8 @@ class SiteConfig:
 
     def pages(self) -> Iterator[Path]:
         """The pages and notebooks of the docs folder that a build publishes."""
+        from mkdocs.structure.files import File, set_exclusions
+
         published = {}
         for path in walk(self.docs):
             file = File(os.path.relpath(path, self.docs), str(self.docs), "", use_directory_urls=True)
@@ -54,12 +54,15 @@ def is_loop(folder: Path, top: Path) -> bool:
     return folder.is_symlink() and any(parent.resolve().is_relative_to(folder.resolve()) for parent in above)
 
 
-def walk(top: Path, *, hidden: bool = True) -> Iterator[Path]:
-    """The files below a folder, in order, through links but never round a loop."""
+def walk(top: Path, *, hidden: bool = True, loops: list[Path] | None = None) -> Iterator[Path]:
+    """The files below a folder, in order, through links but never round a loop, which goes in `loops`."""
     for parent, folders, files in os.walk(top, followlinks=True):
         for names in (folders, files):
             names[:] = sorted(name for name in names if hidden or name[0] != ".")
-        folders[:] = [name for name in folders if not is_loop(Path(parent, name), top)]
+        for name in [name for name in folders if is_loop(Path(parent, name), top)]:
+            folders.remove(name)
+            if loops is not None:
+                loops.append(Path(parent, name))
         yield from (Path(parent, name) for name in files)
 
 
@@ -81,6 +84,8 @@ def site_of(path: Path) -> SiteConfig | None:
 
 
 def read_site(file: Path) -> SiteConfig:
+    from mkdocs.exceptions import ConfigurationError
+
     try:
         return _parsed(absolute(file), file.read_bytes())
     except (ConfigurationError, OSError, ValueError, TypeError, AttributeError) as error:
@@ -90,6 +95,8 @@ def read_site(file: Path) -> SiteConfig:
 
 @lru_cache  # every page asks
 def _parsed(file: Path, content: bytes) -> SiteConfig:
+    from mkdocs.utils.yaml import get_yaml_loader, yaml_load
+
     loader = get_yaml_loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     loader.add_multi_constructor("", lambda *_: None)  # Python objects and the like select no page
     with file.open("rb") as stream:

@@ -5,15 +5,7 @@ from collections.abc import Iterator
 from mathlib.authoring.render.site import Checked
 from mathlib.authoring.report import Place
 
-KINDS = {
-    ("formula", "unchecked"): "expression",
-    ("formula", "case"): "case",
-    ("formula", "definition"): "definition",
-    ("formula", "stated"): "stated",
-    ("number", "unchecked"): "number word",
-    ("number", "quoted"): "quoted",
-    ("number", "given"): "given",
-}
+UNCHECKED = {"formula": "expression", "number": "number word"}
 
 
 def listing(result: Checked) -> Iterator[str]:
@@ -22,5 +14,6 @@ def listing(result: Checked) -> Iterator[str]:
         yield f"{Place(result.report.path)}: page: not checked, as {result.excluded}"
     elif page := result.page:
         for offset, check in sorted(result.report.checks.items()):
-            if kind := KINDS.get((check.kind, check.status)):
+            if check.status != "checked":
+                kind = UNCHECKED[check.kind] if check.status == "unchecked" else check.status
                 yield f"{page.document.place(offset)}: {kind}: {' '.join(check.text.split())}"

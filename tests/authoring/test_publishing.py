@@ -97,6 +97,8 @@ print(shapes, numpy, pathlib.Path.cwd(), pathlib.Path.home() / "notes")
 print(warnings.formatwarning("careful", UserWarning, shapes.__file__, 1))
 traceback.print_stack(file=__import__("sys").stdout)
 open("{folder}/mkdocs.yml").close()
+import altair, pandas
+altair.Chart(pandas.read_csv("marks.csv")).mark_point().encode(x="hours", y="grade").interactive()
 ```
 
 ```python editable
@@ -111,6 +113,7 @@ shapes.area(2)
         "pyproject.toml": '[tool.mathlib]\nexclude = ["old.ipynb"]',
         "docs/index.md": page,
         "docs/shapes.py": "def area(r):\n    import units\n    return units.PI\ndef mark():\n    import key",
+        "marks.csv": "student,hours,grade\nHUSH,1,50",
         "units.py": "PI = 3  # NEEDED",
         "docs/key.py": "ANSWER = 'HUSH'",
         "docs/starter.py": "# Yours to finish",
@@ -259,6 +262,21 @@ def test_the_command_pytest_and_the_build_see_the_same_pages(tmp_path):
         assert sorted(re.findall(r"pages/(\S+):1: (\d) is not", text)) == [
             (name, "7") for name in sorted([*seen, "linked/l.md"])
         ]
+
+
+def test_loops_that_mkdocs_would_never_leave_are_refused(tmp_path):
+    (tmp_path / "docs").mkdir()
+    for name in ("a", "b"):
+        (tmp_path / "docs" / name).symlink_to(tmp_path / "docs")
+    assert "docs/a and docs/b both link back" in build(tmp_path, {"docs/index.md": "Words."}).stderr
+
+
+def test_folders_that_link_to_each_other_are_followed_once(tmp_path):
+    for name, other in ("ab", "ba"):
+        (tmp_path / "docs" / name).mkdir(parents=True)
+        (tmp_path / "docs" / name / "link").symlink_to(tmp_path / "docs" / other)
+    assert build(tmp_path, {"docs/a/index.md": "Seen twice."}).returncode == 0
+    assert holding(tmp_path / "site", "Seen twice.") == ["a/index.html", "b/link/index.html"]
 
 
 def test_settings_beside_the_configuration_reach_a_docs_folder_elsewhere(tmp_path):

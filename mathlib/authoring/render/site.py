@@ -156,7 +156,7 @@ class Site:
                     self._link(page),
                 )
                 for page, check in checks
-                if check.status == status and (check.kind == "number") == (status == "quoted")
+                if check.status == status
             ]
             return f"<h2>{heading}</h2>" + (
                 _table((*head, "Page"), rows, "ml-data--words") if rows else "<p>None.</p>"
