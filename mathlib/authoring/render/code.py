@@ -1,7 +1,6 @@
 """A fence, with whatever it showed, as HTML."""
 
 import hashlib
-import json
 import re
 from functools import lru_cache
 from html import escape, unescape
@@ -76,6 +75,12 @@ def fence_html(fence: Fence, outputs: list[Output], typesetter: Typesetter) -> t
     return (f'<div class="ml-block">{html}{shown}{note}</div>' if shown or note else html), ""
 
 
+def outputs_html(outputs: list[Output], typesetter: Typesetter) -> str:
+    """What a block showed, without its code."""
+    shown = "".join(output_html(output, typesetter) for output in outputs)
+    return shown and f'<div class="ml-block">{shown}</div>'
+
+
 def output_html(output: Output, typesetter: Typesetter) -> str:
     if output.kind == "table":
         return table_html(output.data)
@@ -132,10 +137,10 @@ def chart_html(spec: dict[str, Any], typesetter: Typesetter) -> str:
         spec.get("description") or str(title.get("text", "Chart") if isinstance(title, dict) else title)
     )
     picture = f'<div class="ml-chart__picture" role="img" aria-label="{label}">{svg}</div>'
-    if not re.search(r'"(?:params|tooltip)":', json.dumps({**spec, "datasets": None})):
+    if not (live := typesetter.live_chart(job)):
         return f'<div class="ml-chart">{picture}</div>'
     return (
-        f'<div class="ml-chart" data-widget="chart">{widget_data(spec)}{picture}'
+        f'<div class="ml-chart" data-widget="chart">{widget_data(live)}{picture}'
         '<div class="ml-chart__controls">'
         '<button type="button" class="ml-button" disabled>Explore this figure</button></div>'
         '<p class="ml-error" role="alert"></p></div>'
