@@ -1,5 +1,6 @@
 """Read the LaTeX that a reader sees, and test what it says with NumPy.
 
-tokens -> layout -> parser give a formula's statements as trees. symbols and points say what each
-name is worth. evaluate works a tree out. identity and worked compare the sides, and check chooses which.
+`read` turns LaTeX into nodes, whose classes stand in `notation`, one module to a family. `values` gives
+them something to work on: numbers with an error estimate, at points of the symbols' domains. `claims`
+decides once what kind of thing a formula says, and tests it in the way that the kind calls for.
 """

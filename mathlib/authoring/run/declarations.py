@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from mathlib.authoring.equations.symbols import Symbol, Table, declare
-from mathlib.authoring.equations.tree import FormulaError
+from mathlib.authoring.equations.errors import FormulaError
+from mathlib.authoring.equations.read.declaration import declare
+from mathlib.authoring.equations.symbols import Symbol, Table
 from mathlib.authoring.numerals import in_prose
 from mathlib.authoring.report import Output, PageError
 from mathlib.authoring.run.state import State, describe
@@ -18,7 +19,8 @@ class Declarations:
     def __init__(self, state: State) -> None:
         self.state = state
         self.table = Table()
-        self.imports: dict[Path, dict[str, Any]] = {}  # each page's fences share their import lines
+        # Each page's fences share their import lines.
+        self.imports: dict[Path, dict[str, Any]] = {state.page.document.path: self.table.imports}
 
     def add(self, fence: Fence) -> None:
         self.state.reach(fence.start)

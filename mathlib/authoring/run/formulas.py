@@ -1,39 +1,37 @@
-"""Decide what each formula of a page claims, and have it tested."""
+"""Read, sort and test the formulas of a stretch of prose, and record what became of each."""
 
-import re
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
-from mathlib.authoring.equations.alter import alterations
-from mathlib.authoring.equations.check import Context, Verdict, check_formula, read_statements
-from mathlib.authoring.equations.conditions import Sampler
-from mathlib.authoring.equations.cursor import Source
-from mathlib.authoring.equations.names import match_symbol
+from mathlib.authoring.equations.claims.case import can_happen, check_case
+from mathlib.authoring.equations.claims.check import check_statements
+from mathlib.authoring.equations.claims.classify import Context
+from mathlib.authoring.equations.claims.definition import Definition
+from mathlib.authoring.equations.claims.sentences import Clause, lead_of, sort_clauses
+from mathlib.authoring.equations.claims.verdict import Verdict
+from mathlib.authoring.equations.errors import FormulaError
+from mathlib.authoring.equations.node import Condition
+from mathlib.authoring.equations.notation.logic import Not
+from mathlib.authoring.equations.read.claiming import has_relation, is_name_or_numbers
+from mathlib.authoring.equations.read.names import match_symbol
+from mathlib.authoring.equations.read.source import Source
+from mathlib.authoring.equations.read.statements import Statement, read_statements
+from mathlib.authoring.equations.read.tokens import tokenize
 from mathlib.authoring.equations.symbols import Table
-from mathlib.authoring.equations.tokens import has_relation, tokenize
-from mathlib.authoring.equations.tree import Chain, FormulaError, Statement
-from mathlib.authoring.report import Check
-from mathlib.authoring.run import cases
+from mathlib.authoring.equations.values.points import Space
+from mathlib.authoring.report import Check, Status
+from mathlib.authoring.run.alterations import alter_formula
+from mathlib.authoring.run.items import Item, attached_marks, marked_context
 from mathlib.authoring.run.numbers import Numbers
-from mathlib.authoring.run.state import FAILED, State
+from mathlib.authoring.run.prose import stretches
+from mathlib.authoring.run.state import State
 from mathlib.authoring.source import between
-from mathlib.authoring.source.inline import COMMENT, Formula
-from mathlib.authoring.source.marks import ON_FORMULAS, Mark
-
-
-@dataclass
-class Item:
-    """A formula that holds a relation, with its marks and the prose since the one before."""
-
-    formula: Formula
-    marks: dict[str, Mark]
-    before: str
-    is_case: bool = False
-    chains: tuple[Chain, ...] = ()
+from mathlib.authoring.source.inline import Formula
+from mathlib.authoring.source.reach import reach
 
 
 @dataclass
@@ -41,97 +39,97 @@ class Formulas:
     state: State
     table: Table
     numbers: Numbers
-    previous: Statement | None = None
-    records: dict[int, list[Mark]] = field(default_factory=dict)  # each formula's `equivalent` marks
-
-    def source(self, formula: Formula) -> Source:
-        return Source(formula.tex, formula.at, self.table)
+    previous: Statement | None = None  # the latest display, which the next may continue
+    space: Space = field(init=False)
+    operands: Mapping[int, float] = field(init=False)  # true values of numbers, by the offset where each ends
 
     def check(self, start: int, end: int) -> None:
         """Check the formulas of a stretch of prose, in which no code runs."""
-        sampler = Sampler(self.table, self.state.namespace)
-        items = self._items(start, end)
-        for index, item in enumerate(items):
-            self.state.reach(item.formula.start)
-            with self._faults(item):
-                self._classify(item, index > 0 and items[index - 1].is_case, sampler)
-        leading: tuple[Chain, ...] = ()
-        for index, item in enumerate(items):
-            follows_claim = index > 0 and not items[index - 1].is_case
-            ends = re.search(cases.ENDS_SENTENCE, item.before) or (
-                follows_claim and items[index - 1].formula.display
-            )
-            if ends or (item.is_case and follows_claim):
-                leading = ()
-            if item.is_case:
-                is_alternative = re.search(r"\bor\b", item.before)
-                subjects = {chain.sides[0].tex for chain in item.chains if "=" in chain.relations}
-                leading = (*(c for c in leading if c.sides[0].tex not in subjects), *item.chains)
-                leading = () if is_alternative else leading
-            elif "stated" not in item.marks:
-                self.state.reach(item.formula.start)
+        self.space = Space(self.table, self.state.namespace)
+        page, items = self.state.page, self._read_all(start, end)
+        # A given number may be an operand of a worked example, as a bound one may.
+        spans = (reach(page, mark)[:2] for mark in between(page.marks, start, end) if mark.name == "given")
+        given = {n.end: float(n.value) for span in dict(spans).items() for n in between(page.numerals, *span)}
+        self.operands = ChainMap(self.numbers.bound, given)
+        if not items:
+            return
+        last = items[-1].formula
+        sort_clauses([item.clause for item in items], stretches(page, last.end, end, last))
+        for item in items:
+            if not item.clause.is_case:
                 with self._faults(item):
-                    self._test(item, _trailing(items[index + 1 :]) or leading, sampler)
+                    self._claim(item)
+        narrowed: dict[Clause, list[Item]] = {}
+        for item in items:
+            for member in (member for group in item.clause.cases for member in group.members):
+                narrowed.setdefault(member, []).append(item)
+        for item in items:
+            if item.clause.is_case:
+                with self._faults(item):
+                    self._case(item, narrowed.get(item.clause, []))
 
-    def _items(self, start: int, end: int) -> list[Item]:
-        page, marks = self.state.page, self._attached(start, end)
+    def _read_all(self, start: int, end: int) -> list[Item]:
+        page, marks = self.state.page, attached_marks(self.state, start, end)
         items: list[Item] = []
         for formula in between(page.formulas, start, end):
-            own = marks.get(formula.start, {})
-            inside = between(page.numerals, formula.start, formula.end)
-            is_all_bound = bool(inside) and all(n.start in self.numbers.settled for n in inside)
-            is_claim = has_relation(formula.tex, formula.at) or (formula.display and not is_all_bound)
-            if not (is_claim or "stated" in own):
-                for mark in own.values():
+            self.state.reach(formula.start)
+            self._note_symbols(formula)
+            own = marks.get(formula.start, [])
+            if has_relation(formula.tex, formula.at) or any(m.name in ("stated", "is") for m in own):
+                latest = items[-1].formula if items else None
+                before = stretches(page, latest.end if latest else start, formula.start, latest)
+                items.append(Item(formula, own, Source(formula.tex, formula.at, self.table), Clause(before)))
+                self._read(items[-1])
+            else:
+                self._expression(formula)
+                for mark in own:
                     self.state.fault(
                         mark.start, "the formula before this mark holds no relation; remove the mark"
                     )
-                self._note_symbols(formula)
-                continue
-            since = items[-1].formula.end if items else start
-            before, block = page.mask[since : formula.start], page.block_at(formula.start)
-            is_new_row = block and block.kind == "table" and "\n" in before
-            is_new_block = (
-                block
-                and block.start > since
-                and not formula.display
-                and not (items and items[-1].formula.display)
-            )
-            items.append(
-                Item(formula, own, ". " * bool(is_new_row or is_new_block or "\n#" in before) + before)
-            )
         return items
 
-    def _attached(self, start: int, end: int) -> dict[int, dict[str, Mark]]:
-        page = self.state.page
-        attached: dict[int, dict[str, Mark]] = {}
-        for mark in between(page.marks, start, end):
-            if mark.name not in ON_FORMULAS:
-                continue
-            last = start + len(page.mask[start : mark.start].rstrip(f" \t\n>.,;:)*_{COMMENT}")) - 1
-            if not (formula := page.formula_at(last)):
-                self.state.fault(
-                    mark.start, f"no formula stands just before this {mark.name} mark; move it there"
-                )
-            elif mark.name == "equivalent":
-                self.records.setdefault(formula.start, []).append(mark)
-            else:
-                attached.setdefault(formula.start, {})[mark.name] = mark
-        return attached
+    def _expression(self, formula: Formula) -> None:
+        """Nothing checks it, unless it is only numbers, or a symbol's name."""
+        if formula.display:
+            self.previous = None
+            with suppress(FormulaError):
+                self.previous = read_statements(Source(formula.tex, formula.at, self.table))[-1]
+        if not is_name_or_numbers(formula.tex):
+            self._record(formula, "unchecked", "An expression with no relation.")
+
+    def _read(self, item: Item) -> None:
+        if item.formula.display:
+            item.previous, self.previous = self.previous, None
+        try:
+            if not item.mark("stated"):
+                item.statements = read_statements(item.source, item.previous)
+                self.previous = item.statements[-1] if item.formula.display else self.previous
+                if not item.mark("case") and lead_of(item.clause) in ("", "for"):
+                    self._define(item)
+            item.describe(self.numbers.bound)
+        except FormulaError as error:
+            item.error, item.statements = error, []
+            item.describe({})
+
+    def _define(self, item: Item) -> None:
+        for statement in item.statements:
+            if definition := Definition.of(statement, self.table):
+                with np.errstate(all="ignore"):
+                    definition.enter(self.space)
+                item.definitions.append(statement)
 
     @contextmanager
     def _faults(self, item: Item) -> Iterator[None]:
         """Turn a formula's error into one fault, on its own line."""
         formula = item.formula
+        self.state.reach(formula.start)
         try:
             yield
         except FormulaError as error:
-            at = (
-                error.at
-                if error.at is not None and formula.start <= error.at < formula.end
-                else formula.start
-            )
-            self.state.fault(at, str(error))
+            is_inside = error.at is not None and formula.start <= error.at < formula.end
+            is_echo = item.previous and error.at is not None and error.at < formula.start
+            if not (is_echo and any(str(error) == fault.message for fault in self.state.report.faults)):
+                self.state.fault(error.at if error.at and is_inside else formula.start, str(error))
             self.numbers.settled.update(n.start for n in self.numbers.unsettled(formula.start, formula.end))
 
     def _note_symbols(self, formula: Formula) -> None:
@@ -141,126 +139,94 @@ class Formulas:
             found = (match_symbol(tokens, index, self.table) for index in range(len(tokens)))
             self.state.report.symbols_used.update(match.symbol.name for match in found if match)
 
-    def _record(self, formula: Formula, status: Any, detail: str) -> None:
+    def _record(self, formula: Formula, status: Status, detail: str) -> None:
         check = Check("formula", status, formula.tex.strip(), detail, formula.display)
         self.state.report.checks[formula.start] = check
 
-    def _classify(self, item: Item, after_case: bool, sampler: Sampler) -> None:
-        formula, source = item.formula, self.source(item.formula)
-        self._note_symbols(formula)
-        if "stated" in item.marks:
-            self._record(formula, "stated", item.marks["stated"].argument)
+    def _conditions(self, clause: Clause, without: Clause | None = None) -> tuple[Condition, ...]:
+        conditions = tuple(filter(None, (group.condition(without) for group in clause.cases)))
+        # Of "P or Q", each must hold where the other does not. If that is nowhere, "or" meant "that is".
+        rivals = tuple(Not(rival.condition) for rival in clause.rivals if rival.condition)
+        return conditions + rivals if rivals and can_happen(conditions + rivals, self.space) else conditions
+
+    def _claim(self, item: Item) -> None:
+        formula = item.formula
+        if stated := item.mark("stated"):
+            self._record(formula, "stated", stated.argument)
             own = self.numbers.unsettled(formula.start, formula.end)
             self.numbers.settled.update(
                 n.start for n in own if n.whole and n.start in self.state.page.mathematical
             )
-            self.previous = None if formula.display else self.previous
             return
-        if formula.display and "case" in item.marks:
+        if item.error:
+            raise item.error
+        conditions = self._conditions(item.clause)
+        if item.definitions and (conditions or any(statement.conditions for statement in item.definitions)):
+            raise FormulaError(r"a definition cannot have a condition; write it with \begin{cases}")
+        context = Context(
+            self.space, conditions, item.clause.general, not formula.display, bound=self.operands
+        )
+        item.context = marked_context(item, context, self.state)
+        if not item.context:
+            self.numbers.settled.update(n.start for n in self.numbers.unsettled(formula.start, formula.end))
+            return
+        if not (claimed := item.claimed()) and not item.context.code:
+            self._record(formula, "definition", "A definition. What follows from it is checked against it.")
+            self._settle(formula, "given", "Part of the definition")
+            return
+        try:
+            verdict = check_statements(claimed or item.statements, item.context)
+        except FormulaError as error:
+            item.context = None
+            members = (member for group in item.clause.cases for member in group.members)
+            note = "; a case before it cannot be read, and so does not narrow it"
+            raise FormulaError(f"{error}{note * any(not m.condition for m in members)}", error.at) from error
+        self._record(formula, "checked", verdict.account)
+        self._settle(formula, "checked", "Part of the formula", verdict)
+        if self.state.alter and not item.definitions:
+            alter_formula(self.state, item, item.context)
+
+    def _case(self, item: Item, narrowed: list[Item]) -> None:
+        clause, formula = item.clause, item.formula
+        if formula.display:
             raise FormulaError(
                 "a display cannot be a case; write the case inline, or add <!--stated: reason -->"
             )
-        if formula.display or item.marks.keys() - {"case"}:
-            return
-        item.is_case = "case" in item.marks or cases.is_case(source, item.before, after_case, sampler)
-        if not item.is_case:
+        has_numbers = bool(self.numbers.unsettled(formula.start, formula.end))
+        may_report = not clause.is_firm and item.is_equation
+        is_needed = (has_numbers or may_report) and any(self._needs(claim, clause) for claim in narrowed)
+        if may_report and not is_needed:  # "…, with L = 0" narrows nothing, so it tells of L
+            clause.cases = []
+            self._claim(item)
             return
         self._record(formula, "case", "A case that the sentence takes, and not a claim.")
-        try:
-            statements = read_statements(source)
-        except FormulaError:
-            if cases.is_about_undeclared(source):
-                return
-            raise
-        item.chains = tuple(
-            cases.with_true_values(c, self.numbers.bound) for s in statements for c in s.chains
-        )
-        if self.numbers.unsettled(formula.start, formula.end):
-            with suppress(FormulaError):  # its numbers need no binding if they are the page's own values
-                verdict = check_formula(source, Context(sampler, worked={}))
-                self._settle(formula, verdict, only_traced=True)
-                item.chains = tuple(cases.with_true_values(chain, verdict.traced) for chain in item.chains)
-        with np.errstate(all="ignore"):
-            if not next(sampler.sample(item.chains, edges=True), None):
-                raise FormulaError(
-                    "no values of the declared symbols meet this case; mend it, or widen the domain"
-                )
-
-    def _test(self, item: Item, conditions: tuple[Chain, ...], sampler: Sampler) -> None:
-        formula, marks, source = item.formula, item.marks, self.source(item.formula)
-        previous = self.previous if formula.display else None
-        self.previous = None if formula.display else self.previous
-        given = {
-            name: self.state.evaluate(marks[name], template, needs_variable=False)
-            for name, template in (("worked", "dict({}\n)"), ("within", "float({}\n)"))
-            if name in marks
-        }
-        if any(value is FAILED for value in given.values()):
-            self.numbers.settled.update(n.start for n in self.numbers.unsettled(formula.start, formula.end))
+        if not clause.condition:
             return
-        context = Context(
-            sampler, previous, conditions, given.get("worked"), given.get("within"), self.numbers.bound
-        )
+        check_case(clause.condition, self.space)
+        if has_numbers:
+            with suppress(FormulaError):  # its numbers need no binding if they are the page's own values
+                verdict = check_statements(item.statements, Context(self.space, worked={}))
+                self._settle(formula, "checked", "", verdict)
+            if is_needed:
+                self._settle(formula, "given", "Chosen for this case, under which the claim is checked.")
+
+    def _needs(self, claim: Item, case: Clause) -> bool:
+        """Whether the claim would fail without the case. One that was not tested may be taken to."""
+        if not claim.context:
+            return True
         try:
-            verdict = check_formula(source, context)
+            check_statements(
+                claim.claimed(), replace(claim.context, conditions=self._conditions(claim.clause, case))
+            )
         except FormulaError:
-            if (
-                formula.display
-            ):  # so that a display which continues this one gets no fault for this one's sake
-                with suppress(FormulaError):
-                    last = read_statements(source, previous)[-1]
-                    self.previous = Statement((Chain(last.chains[-1].sides[-1:], ()),), (), last.conditions)
-            raise
-        self.previous = verdict.statements[-1] if formula.display else self.previous
-        self._record(formula, "checked", " ".join(dict.fromkeys(verdict.how)))
-        self._settle(formula, verdict)
-        if self.state.alter:
-            self._alter(formula, source, context)
+            return True
+        return False
 
-    def _settle(self, formula: Formula, verdict: Verdict, *, only_traced: bool = False) -> None:
+    def _settle(
+        self, formula: Formula, status: Status, otherwise: str, verdict: Verdict | None = None
+    ) -> None:
         for numeral in self.numbers.unsettled(formula.start, formula.end):
-            value = verdict.traced.get(numeral.end)
-            if numeral.start in self.state.page.mathematical and not (only_traced and value is None):
-                detail = "Part of the formula" if value is None else f"{numeral.text} is {value!r}"
-                self.numbers.record(numeral, "checked", detail)
-
-    def _alter(self, formula: Formula, source: Source, context: Context) -> None:
-        """Every slip in the formula must fail, unless a mark records why it changes nothing."""
-        marks = self.records.get(formula.start, [])
-        recorded = {label: mark for mark in marks for label in re.split(r":\s", mark.argument)[0].split()}
-        for label, offset, tex in alterations(source):
-            self.state.report.alterations += 1
-            shift = len(tex) - len(source.tex)
-            bound = {
-                end + shift * (formula.end >= end > offset): value for end, value in context.bound.items()
-            }
-            try:
-                check_formula(Source(tex, source.at, self.table), replace(context, bound=bound))
-            except FormulaError:
-                continue
-            is_bound = label[0].isdigit() and any(
-                n.start <= offset < n.end and n.end in context.bound
-                for n in between(self.state.page.numerals, formula.start, formula.end)
-            )
-            if not recorded.pop(label, None) and not is_bound:  # a bound number is altered with its binding
-                self.state.fault(
-                    offset,
-                    f"the formula still passes as `{' '.join(tex.split())}`; make the check sharper or, "
-                    f"if that is true as well, add <!--equivalent {label}: reason -->",
-                )
-        for label, mark in recorded.items():
-            self.state.fault(
-                mark.start, f"{label} is not an alteration that passes; remove it from this mark"
-            )
-
-
-def _trailing(following: list[Item]) -> tuple[Chain, ...]:
-    """The cases that come straight after a claim, as in "… when y = 1 and a > 0"."""
-    chains: tuple[Chain, ...] = ()
-    for index, item in enumerate(following):
-        if not item.is_case or not re.fullmatch(cases.JOINS if index else cases.TRAILS, item.before):
-            break
-        if re.search(r"\bor\b", item.before):
-            return ()
-        chains += item.chains
-    return chains
+            value = verdict.traced.get(numeral.end) if verdict else None
+            detail = otherwise if value is None else f"{numeral.text} is {value!r}"
+            if detail and numeral.start in self.state.page.mathematical:
+                self.numbers.record(numeral, status, detail)

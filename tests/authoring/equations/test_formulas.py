@@ -181,7 +181,7 @@ WRONG = {
     r"w + x^\top = w + x^\top": "cannot add",
     r"X \in \mathbb{R}^{d \times m}": "not in",
     r"x_9 = x_9": "outside",
-    r"a - y": "nothing that can be tested",
+    r"a = a, \quad a - y": "nothing that can be tested",
     r"a = \sigma(z) \text{ times } y": "not a declared symbol",
     r"a = \sigma(z) \quad \text{since $y = 7$}": "unchecked",
     r"a = \sigma(z) \quad \text{about 0.9}": "0.9 is not checked",
@@ -221,7 +221,7 @@ def test_a_wrong_formula_fails_on_its_line(check, tex, words):
         r"At $z = 0$ we have $a = \frac12$.",
         r"At $a = 0.5794$ and $y=0$, $a - y = 0.5794$.",
         r"The score is $z = 0.3203$ and $u_2 = 0$.",
-        r"An undeclared $\tau = 1$ or $N = 0.32$<!--= z --> is a case.",
+        r"When $\tau = 1$ or $N = 0.32$<!--= z -->, the symbols of a case need no declaration.",
         r"$a - y = -0.2$<!--worked a=0.8 -->",
         r"$\frac{\sigma(z+10^{-3}) - \sigma(z)}{10^{-3}} \approx \sigma'(z)$<!--within 1e-4 -->",
         r"$\lim_{z\to\infty} a = 1$<!--stated: a limit -->",
@@ -279,7 +279,7 @@ def test_a_fault_names_the_row_the_sides_and_a_point(faults):
 
 
 def test_alterations_that_pass_are_listed_until_their_reason_is_recorded(faults):
-    formula = r"$s^2 a = a$"
+    formula = r"$s^3 a = s a$"
     assert any(
         "equivalent" in fault
         for fault in faults(PRELUDE + r"$s a s = a$ and $\frac{a}{s} = sa$, $\frac{1}{s} = s$", alter=True)

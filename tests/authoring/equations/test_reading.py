@@ -5,12 +5,13 @@ import random
 
 import pytest
 
-from mathlib.authoring.equations.cursor import Source
-from mathlib.authoring.equations.evaluate import Evaluator
-from mathlib.authoring.equations.parser import Parser
-from mathlib.authoring.equations.points import Point
-from mathlib.authoring.equations.symbols import Table, declare
-from mathlib.authoring.equations.tokens import tokenize
+import mathlib.authoring.equations.notation  # noqa: F401
+from mathlib.authoring.equations.read.declaration import declare
+from mathlib.authoring.equations.read.parser import Parser
+from mathlib.authoring.equations.read.source import Source
+from mathlib.authoring.equations.read.tokens import tokenize
+from mathlib.authoring.equations.symbols import Table
+from mathlib.authoring.equations.values.points import Space
 
 DECLARATIONS = [
     "a | a | a = 0.7",
@@ -94,4 +95,4 @@ def test_random_trees_are_read_back(seed):
         value, tex, _ = expression(rng, rng.randint(1, 4))
         tokens = tokenize(tex)
         node = Parser(tokens, Source(tex, 0, table)).read(tokens)
-        assert Evaluator().value(node, Point(table, {})) == pytest.approx(value, rel=1e-9, abs=1e-9), tex
+        assert node.value(Space(table, {}).point(0)).data == pytest.approx(value, rel=1e-9, abs=1e-9), tex

@@ -1,0 +1,1 @@
+"""LaTeX as tokens, a formula as statements, and a parser that `notation` teaches each construct."""

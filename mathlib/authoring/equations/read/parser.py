@@ -1,0 +1,260 @@
+"""A position in a formula's tokens, and the order in which constructs bind. It knows none of them itself.
+
+A module of `notation` adds its own with the decorators here. Anything that none of them reads is an error.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, Self, TypeVar
+
+from mathlib.authoring.equations.errors import FormulaError
+from mathlib.authoring.equations.node import Chain, Condition, Node, Relation, Side
+from mathlib.authoring.equations.read.atoms import Scripts, read_argument, read_base, read_scripts
+from mathlib.authoring.equations.read.names import Match, match_symbol
+from mathlib.authoring.equations.read.signs import CONNECTIVES, RELATIONS
+from mathlib.authoring.equations.read.source import Source
+from mathlib.authoring.equations.read.tokens import CLOSERS, Token, closing, commas, outermost, split
+
+Level = Literal["sum", "term", "product"]  # from the loosest to the tightest
+NUMBER, SYMBOL, SIDE_BY_SIDE, CONDITION = "a number", "a symbol", "side by side", "a condition"
+BRACKETS = ("(", "[", r"\{")
+ENDS = {"", ",", ";", "&", "\\\\", r"\mid", *RELATIONS, *CONNECTIVES, *CLOSERS}
+
+
+class Operand(NamedTuple):
+    sign: Token | None  # the operator before it, if one is written
+    node: Node
+    tokens: list[Token]
+
+
+Opener = Callable[["Parser", str], Node | None]  # called after its key. None leaves that to another
+Joiner = Callable[["Parser", list[Operand]], Node]  # for a run of operands with its operators between
+Scripter = Callable[["Parser", Node, list[Token]], Node | None]  # None leaves the script to another
+Relater = Callable[["Parser", Side, Token, list[Token]], Relation]
+OPENERS: dict[str, list[Opener]] = {}
+JOINERS: dict[str, tuple[Level, Joiner]] = {}
+SCRIPTERS: dict[str, list[Scripter]] = {}
+RELATERS: dict[str, Relater] = {}
+F = TypeVar("F")
+
+
+def _adding(add: Callable[[F], object]) -> Callable[[F], F]:
+    return lambda function: (add(function), function)[1]
+
+
+def opens(*keys: str, first: bool = False) -> Callable[[Opener], Opener]:
+    """For a construct that starts with one of these: a token, an accented letter, a word or an environment.
+
+    `first` is for a special case of what another reads, as a derivative is of a fraction.
+    """
+
+    def add(opener: Opener) -> None:
+        for key in keys:
+            OPENERS[key] = [opener, *OPENERS.get(key, [])] if first else [*OPENERS.get(key, []), opener]
+
+    return _adding(add)
+
+
+def joins(level: Level, *signs: str) -> Callable[[Joiner], Joiner]:
+    return _adding(lambda joiner: JOINERS.update(dict.fromkeys(signs, (level, joiner))))
+
+
+def follows(sign: str, *, last: bool = False) -> Callable[[Scripter], Scripter]:
+    """For what `_`, `^` or another sign does to the factor before it. `last` reads what no other does."""
+    scripters = SCRIPTERS.setdefault(sign, [])
+    return _adding(lambda scripter: scripters.insert(len(scripters) * last, scripter))
+
+
+def relates(*signs: str) -> Callable[[Relater], Relater]:
+    return _adding(lambda relater: RELATERS.update(dict.fromkeys(signs, relater)))
+
+
+def named(*words: str) -> list[str]:
+    """The keys of a function that may be written as a command or as a word."""
+    return [key for word in words for key in (rf"\{word}", rf"\text{{{word}}}")]
+
+
+@dataclass
+class Parser:
+    tokens: list[Token]
+    source: Source
+    bound: frozenset[str] = frozenset()  # letters that an enclosing construct binds, and no fence declares
+    index: int = 0
+    stop: str = ""  # the bar that would close an open one
+
+    def over(self, tokens: list[Token], *bound: str) -> Self:
+        return replace(self, tokens=tokens, bound=self.bound | set(bound), index=0, stop="")
+
+    def quiet(self) -> Self:
+        """For a second reading of the same tokens, whose slips are noted by the first."""
+        return replace(self, source=replace(self.source, slips={}))
+
+    def peek(self, ahead: int = 0) -> str:
+        position = self.index + ahead
+        return self.tokens[position].text if position < len(self.tokens) else ""
+
+    def take(self) -> Token:
+        if self.index >= len(self.tokens):
+            raise self.error("something is missing at the end of this expression")
+        self.index += 1
+        return self.tokens[self.index - 1]
+
+    @property
+    def taken(self) -> Token:
+        return self.tokens[self.index - 1]
+
+    def argument(self) -> list[Token]:
+        tokens, self.index = read_argument(self.tokens, self.index)
+        return tokens
+
+    def scripts(self) -> Scripts:
+        scripts, self.index = read_scripts(self.tokens, self.index)
+        return scripts
+
+    def bracketed(self, *, opened: bool = False) -> list[Token]:
+        """What the bracket here holds, or the one just taken."""
+        first = self.index - opened
+        self.index = closing(self.tokens, first) + 1
+        return self.tokens[first + 1 : self.index - 1]
+
+    def symbol(self) -> Match | None:
+        return match_symbol(self.tokens, self.index, self.source.table)
+
+    def read(self, tokens: list[Token], *bound: str) -> Node:
+        """The tokens as one whole expression."""
+        if not tokens:
+            raise self.error("an expression is missing here")
+        inner = self.over(tokens, *bound)
+        node = inner.expression()
+        inner.finish()
+        return node
+
+    def finish(self) -> None:
+        if self.peek():
+            raise self.unknown()
+
+    def read_all(self, tokens: list[Token]) -> tuple[Node, ...]:
+        return tuple(self.read(part) for part in commas(tokens))
+
+    def side(self, tokens: list[Token], node: Node | None = None) -> Side:
+        return Side(node or self.read(tokens), self.source.tidy(tokens), tokens[0].start)
+
+    def chain(self, tokens: list[Token], first: Side | None = None) -> Chain:
+        """Sides and the relations between them. `first` stands in for a missing first side."""
+        signs = [tokens[index] for index in outermost(tokens, RELATIONS)]
+        head, *parts = split(tokens, RELATIONS)
+        for sign in signs:
+            if sign.text not in RELATERS:
+                raise self.unreadable(sign)
+        if not all(parts) or not (head or first):
+            raise FormulaError("this relation lacks a side", tokens[0].start if tokens else None)
+        left = first = first if first and not head else self.side(head)
+        steps = []
+        for sign, part in zip(signs, parts, strict=True):
+            steps.append(RELATERS[sign.text](self, left, sign, part))
+            left = steps[-1].right
+        return Chain(first, tuple(steps))
+
+    def condition(self, tokens: list[Token]) -> Condition:
+        node = self.over(tokens)._opened(CONDITION, 0)
+        assert isinstance(node, Condition)
+        return node
+
+    def expression(self) -> Node:
+        return self._run("sum", self.term)
+
+    def term(self) -> Node:
+        return self._run("term", self.product)
+
+    def _run(self, level: Level, read: Callable[[], Node]) -> Node:
+        """Operands between operators of one level, which are applied from the left."""
+        first = self.index
+        operands = [self._operand(None, read)]
+        while (rule := JOINERS.get(self.peek())) and rule[0] == level:
+            while JOINERS.get(self.peek()) == rule:
+                operands.append(self._operand(self.take(), read))
+            operands = [Operand(None, rule[1](self, operands), self.tokens[first : self.index])]
+        return operands[0].node
+
+    def _operand(self, sign: Token | None, read: Callable[[], Node]) -> Operand:
+        first = self.index
+        return Operand(sign, read(), self.tokens[first : self.index])
+
+    def product(self, *, plain: bool = False) -> Node:
+        """Factors side by side. `plain` stops at a bracket or a function, as the argument of log does."""
+        operands = [self._operand(None, self.factor)]
+        while self.starts_factor() and (not plain or self._starts_variable()):
+            if self.peek().isdigit() and self.taken.text.isalpha():
+                raise self.error(r"a digit after a letter is unclear; write a subscript, or \times")
+            operands.append(self._operand(None, self.factor))
+        return JOINERS[SIDE_BY_SIDE][1](self, operands) if operands[1:] else operands[0].node
+
+    def starts_factor(self) -> bool:
+        text = self.peek()
+        return text not in ENDS and text not in JOINERS and text != self.stop
+
+    def _starts_variable(self) -> bool:
+        base, match = read_base(self.tokens, self.index), self.symbol()
+        is_letter = bool(base and (base[0] in self.bound or base[0] == r"\pi"))
+        return is_letter or bool(match and not match.symbol.function)
+
+    def factor(self) -> Node:
+        node = self.primary()
+        while (text := self.peek()) in SCRIPTERS or text == "'":
+            if text in ("^", "_", "'"):
+                node = self.scripted(node, self.scripts())
+            else:
+                node = self._followed(node, self.take().text, [])
+        return node
+
+    def scripted(self, node: Node, scripts: Scripts) -> Node:
+        if scripts.primes:
+            raise self.error(r"a prime needs a function and its argument, as in \sigma'(z), or a declaration")
+        for sign, script in (("_", scripts.sub), ("^", scripts.sup)):
+            if any(token.text not in ("{", "}") for token in script):
+                node = self._followed(node, sign, script)
+        return node
+
+    def _followed(self, node: Node, sign: str, script: list[Token]) -> Node:
+        return next(found for scripter in SCRIPTERS[sign] if (found := scripter(self, node, script)))
+
+    def primary(self) -> Node:
+        text = self.peek()
+        if text.isdecimal() or (text == "." and self.peek(1).isdecimal()):
+            return self._opened(NUMBER, self.index)
+        base = read_base(self.tokens, self.index)
+        if base and (base[0] in self.bound or self.symbol()):
+            return self._opened(SYMBOL, self.index)
+        if not text:
+            raise self.error("something is missing at the end of this expression")
+        return self._opened(*base or (self.tokens[self.index].key, self.index + 1))
+
+    def _opened(self, key: str, after: int) -> Node:
+        start = self.index
+        for opener in OPENERS.get(key, ()):
+            self.index = after
+            if node := opener(self, key):
+                return node
+        self.index = start
+        raise self.unknown()
+
+    def error(self, message: str) -> FormulaError:
+        here = self.tokens[min(self.index, len(self.tokens) - 1)] if self.tokens else None
+        return FormulaError(message, here.start if here else None)
+
+    def unreadable(self, token: Token) -> FormulaError:
+        return FormulaError(
+            f"the checker cannot read {self.source.text([token])} here; rewrite the formula in the LaTeX "
+            "that the authors' guide lists or, if no number can test it, add <!--stated: reason -->",
+            token.start,
+        )
+
+    def unknown(self) -> FormulaError:
+        base = read_base(self.tokens, self.index)
+        if not base:
+            return self.unreadable(self.tokens[min(self.index, len(self.tokens) - 1)])
+        written = self.source.text(self.tokens[self.index : read_scripts(self.tokens, base[1])[1]])
+        return self.error(
+            f"{written} is not declared; add a line to a symbols fence above, as in "
+            f"`{written} | its meaning | name in reals(-3, 3)` or `… | name = expression`"
+        )
