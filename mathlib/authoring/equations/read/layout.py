@@ -11,7 +11,7 @@ from mathlib.authoring.equations.read.tokens import Token, outermost
 JOINS = {*RELATIONS, *CONNECTIVES, r"\times", r"\cdot", r"\odot", "/"}
 SIGNS = ("+", "-")
 BREAKS = ("\\\\", r"\quad", ",", ";", ":", "&", r"\forall")
-OPENS_CONDITION = re.compile(r"\W*(if|for|for (all|every|each|any)|when|whenever|at|given|provided)", re.I)
+OPENS_CONDITION = re.compile(r"\W*(if|for|for (all|every|each|any)|when|whenever|at|as|given|provided)", re.I)
 
 
 @dataclass
