@@ -9,8 +9,10 @@ from pathlib import Path
 from mathlib.authoring import fix
 from mathlib.authoring.checker import Checker
 from mathlib.authoring.report import Fault, PageError, counts, plural, summary
-from mathlib.authoring.settings import find_pages
+from mathlib.authoring.settings import find_pages, settings_for
 from mathlib.authoring.site_config import read_site, sites_in
+from mathlib.authoring.source import read_page
+from mathlib.authoring.suggestion import suggestion
 from mathlib.authoring.unchecked import listing
 
 
@@ -51,6 +53,14 @@ def check(paths: list[Path], config: Path | None, *, fixing: bool, alter: bool, 
             "every page here is excluded, so nothing was checked; see exclude under [tool.mathlib]"
         )
     return 1 if faults else 0
+
+
+def suggest(paths: list[Path], config: Path | None) -> int:
+    site = read_site(config) if config else None
+    if len(pages := find_pages(paths, site)) != 1:
+        raise ValueError("--suggest takes one page")
+    print(suggestion(read_page(pages[0], settings_for(pages[0], site))))
+    return 0
 
 
 def annotation(fault: Fault) -> str:
@@ -99,6 +109,9 @@ def parser() -> argparse.ArgumentParser:
     mode.add_argument(
         "--alter", action="store_true", help="also make every small slip, and list those that pass"
     )
+    mode.add_argument(
+        "--suggest", action="store_true", help="print likely declarations for a page's undeclared symbols"
+    )
     exporting = commands.add_parser("export", help="fit the penguin models, and write their held-out results")
     exporting.add_argument(
         "--csv", type=Path, metavar="FILE", help="a penguin table (default: the Palmer penguins)"
@@ -114,6 +127,8 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     try:
+        if options.command == "check" and options.suggest:
+            return suggest(options.paths, options.config_file)
         if options.command == "check":
             return check(
                 options.paths,

@@ -21,6 +21,7 @@ class Node:
     kinked: ClassVar[bool] = False  # it can go wrong in a small place, so it is tried at more points
     approximate: ClassVar[bool] = False  # a numerical method finds it, and may fail at a special point
     transient: ClassVar[bool] = False  # its value may not be kept for a later formula
+    unread: ClassVar[str] = ""  # why it may not remain once its formula has been read
     is_symbol: ClassVar[bool] = False  # it takes its value straight from a declaration
 
     def value(self, at: Point) -> Value:

@@ -7,6 +7,16 @@ SYMBOLS = r"""z: z in reals(-4, 4); w: w in reals(); y: y in choice(0, 1); a: a 
 P, N, UP, DOWN = "$|z| = z$", "$|z| = -z$", "$z > 0$", "$z < 0$"
 
 RIGHT = [
+    r"$$ |z| = z \quad \text{if } z \ge 0, \qquad |z| = -z \quad \text{otherwise} $$",
+    r"$$ |z| = z \quad \text{if } z \ge 0, \qquad |z| = -z \quad \text{if } z < 0 $$",
+    r"$$ \begin{aligned} |z| &= z && \text{if } z \ge 0 \\ |z| &= -z && \text{otherwise} \end{aligned} $$",
+    r"$$ \begin{aligned} |z| &= z && \text{if } z \ge 0 \\ &= -z && \text{otherwise} \end{aligned} $$",
+    r"$$ |z| = z \quad \text{unless } z < 0 $$",
+    r"$$ z^2 > 1 \quad \text{if } z > 1 \text{ or } z < -1 $$",
+    r"$$ zw > 0 \quad \text{for } z > 0, \quad w > 0 $$",
+    r"$$ zw > 0 \quad (z, w > 0) $$",
+    r"$$ a > \tfrac12 \quad \text{exactly when } z > 0 $$",
+    r"$$ \forall z > 0: |z| = z $$",
     f"If {UP}, then {P}.",
     f"Whenever {UP}, {P}.",
     f"For {UP} we have {P}, and for {DOWN} we have {N}.",
@@ -55,6 +65,14 @@ RIGHT = [
     r"A map $f: \mathbb{R}^n \to \mathbb{R}$, or $f \colon A \rightarrow B$, and $p(y \mid x)$ claim nothing.",
 ]
 WRONG = [
+    r"$$ |z| = z \quad \text{if } z \ge 0, \qquad |z| = 42z \quad \text{otherwise} $$",
+    r"$$ |z| = z \quad \text{if } z \ge 0, \qquad |z| = 42z \quad \text{if } z \le 0 $$",
+    r"$$ |z| = z \quad \text{if } z \ge 0, \qquad z^2 = 2z $$",
+    r"$$ \begin{aligned} |z| &= z && \text{if } z \ge 0 \\ &= z + 0 && \text{otherwise} \end{aligned} $$",
+    r"$$ |z| = z \quad \text{unless } z > 0 $$",
+    r"$$ |z| = z \quad \text{as } z \ge 0 $$",
+    r"$$ z > 1 \quad \text{if } z > 1 \text{ or } z < -1 $$",
+    r"$$ a > \tfrac12 \quad \text{exactly when } z > 1 $$",
     f"If {UP}, then {N}.",
     f"If {UP}, {N}.",
     f"If {UP}, {N} and $z^3 > 0$, so $z^5 > 0$.",

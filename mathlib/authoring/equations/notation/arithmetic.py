@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -10,13 +11,14 @@ from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.node import Node
 from mathlib.authoring.equations.notation.numbers import Constant, Number, is_number
 from mathlib.authoring.equations.read.atoms import spelling
-from mathlib.authoring.equations.read.parser import SIDE_BY_SIDE, Operand, Parser, follows, joins, opens
+from mathlib.authoring.equations.read.parser import ENDS, SIDE_BY_SIDE, Operand, Parser, follows, joins, opens
 from mathlib.authoring.equations.read.tokens import Token, outermost
 from mathlib.authoring.equations.values import arrays, estimate
 from mathlib.authoring.equations.values.estimate import Value
 from mathlib.authoring.equations.values.points import Point
 
 OPPOSITE = {"+": "-", "-": "+"}
+OPENS_A_SUM = {"(", "[", "|", r"\|"}
 MAX_MATRIX_POWER = 10**6
 
 
@@ -30,9 +32,15 @@ class Group(Node):
         """Braces do not show, so they may not change what a reader would take the formula to mean."""
         if not (inner := p.bracketed(opened=True)):
             return p.primary()
-        node, is_scripted = p.read(inner), p.peek() in ("^", "_")
-        is_wide = outermost(inner, OPPOSITE) or (is_scripted and isinstance(node, Product | Quotient))
-        if is_wide and len(inner) + 2 < len(p.tokens):
+        node, before = (
+            p.read(inner),
+            p.tokens[p.index - len(inner) - 3].text if p.index > len(inner) + 2 else "+",
+        )
+        is_scripted = p.peek() in ("^", "_")
+        is_apart = (before == "+" or before in OPENS_A_SUM) and (p.peek() in OPPOSITE or p.peek() in ENDS)
+        if (outermost(inner, OPPOSITE) and not is_apart) or (
+            is_scripted and isinstance(node, Product | Quotient)
+        ):
             raise FormulaError(
                 "braces are invisible to the reader; group this with parentheses", inner[0].start
             )
@@ -137,6 +145,28 @@ class Product(Node):
         for dot, node in zip(self.dots[1:], self.factors[1:], strict=True):
             total = arrays.multiply(total, node.value(at), dot=dot)
         return total
+
+
+@dataclass(frozen=True)
+class Asterisk(Node):
+    """A product, where one side is a number."""
+
+    factors: tuple[Node, ...]
+
+    @staticmethod
+    @joins("term", "*")
+    def join(p: Parser, operands: list[Operand]) -> Node:
+        _may_drop_factors(p, operands)
+        return Asterisk(tuple(operand.node for operand in operands))
+
+    def value(self, at: Point) -> Value:
+        factors = [node.value(at) for node in self.factors]
+        if sum(not factor.single for factor in factors) > 1:
+            raise FormulaError(
+                r"* between arrays may be a matrix product or a convolution, or go entry by entry; "
+                r"write them side by side, write a sum, or write \odot"
+            )
+        return reduce(estimate.times, factors)
 
 
 @dataclass(frozen=True)

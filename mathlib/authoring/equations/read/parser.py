@@ -13,12 +13,25 @@ from mathlib.authoring.equations.read.atoms import Scripts, read_argument, read_
 from mathlib.authoring.equations.read.names import Match, match_symbol
 from mathlib.authoring.equations.read.signs import CONNECTIVES, RELATIONS
 from mathlib.authoring.equations.read.source import Source
-from mathlib.authoring.equations.read.tokens import CLOSERS, Token, closing, commas, outermost, split
+from mathlib.authoring.equations.read.tokens import CLOSERS, DOTS, Token, closing, commas, outermost, split
 
 Level = Literal["sum", "term", "product"]  # from the loosest to the tightest
-NUMBER, SYMBOL, SIDE_BY_SIDE, CONDITION = "a number", "a symbol", "side by side", "a condition"
+NUMBER, SYMBOL, SIDE_BY_SIDE = "a number", "a symbol", "side by side"
+CONDITION, LIST = "a condition", "a list with dots"
 BRACKETS = ("(", "[", r"\{")
 ENDS = {"", ",", ";", "&", "\\\\", r"\mid", *RELATIONS, *CONNECTIVES, *CLOSERS}
+
+
+class UndeclaredError(FormulaError):
+    """`tokens[index]` starts a symbol that no fence declares."""
+
+    def __init__(self, written: str, tokens: list[Token], index: int) -> None:
+        super().__init__(
+            f"{written} is not declared; add a line to a symbols fence above, as in "
+            f"`{written} | its meaning | name in reals(-3, 3)`, or see `mathlib check --suggest`",
+            tokens[index].start,
+        )
+        self.tokens, self.index = tokens, index
 
 
 class Operand(NamedTuple):
@@ -125,7 +138,8 @@ class Parser:
         if not tokens:
             raise self.error("an expression is missing here")
         inner = self.over(tokens, *bound)
-        node = inner.expression()
+        is_list = outermost(tokens, DOTS) and outermost(tokens, {","})
+        node = inner._opened(LIST, 0) if is_list else inner.expression()
         inner.finish()
         return node
 
@@ -137,7 +151,10 @@ class Parser:
         return tuple(self.read(part) for part in commas(tokens))
 
     def side(self, tokens: list[Token], node: Node | None = None) -> Side:
-        return Side(node or self.read(tokens), self.source.tidy(tokens), tokens[0].start)
+        node = node or self.read(tokens)
+        if problem := next((part.unread for part in node.parts if part.unread), ""):
+            raise FormulaError(problem, tokens[0].start)
+        return Side(node, self.source.tidy(tokens), tokens[0].start)
 
     def chain(self, tokens: list[Token], first: Side | None = None) -> Chain:
         """Sides and the relations between them. `first` stands in for a missing first side."""
@@ -254,7 +271,4 @@ class Parser:
         if not base:
             return self.unreadable(self.tokens[min(self.index, len(self.tokens) - 1)])
         written = self.source.text(self.tokens[self.index : read_scripts(self.tokens, base[1])[1]])
-        return self.error(
-            f"{written} is not declared; add a line to a symbols fence above, as in "
-            f"`{written} | its meaning | name in reals(-3, 3)` or `… | name = expression`"
-        )
+        return UndeclaredError(written, self.tokens, self.index)

@@ -1,11 +1,12 @@
 """A formula as the statements that it makes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.node import Chain, Condition
-from mathlib.authoring.equations.read.layout import Draft, drafts
+from mathlib.authoring.equations.read.layout import Draft, Given, drafts
 from mathlib.authoring.equations.read.parser import OPENERS, Parser
+from mathlib.authoring.equations.read.shorthand import with_both_signs
 from mathlib.authoring.equations.read.signs import CONNECTIVES, RELATIONS
 from mathlib.authoring.equations.read.source import Source
 from mathlib.authoring.equations.read.tokens import Token, outermost, split, tokenize
@@ -22,15 +23,28 @@ class Statement:
     conditions: tuple[Condition, ...] = ()
 
 
-def read_statements(source: Source, previous: Statement | None = None) -> list[Statement]:
-    """`previous` is the display before, which one that starts with a relation continues."""
-    parser = Parser(tokenize(source.tex, source.at), source)
+def read_statements(
+    source: Source, previous: Statement | None = None, *, may_continue: bool = False
+) -> list[Statement]:
+    """`previous` is the display before, which one that starts with a relation continues.
+
+    `may_continue` reads such a display for its own sake, when the one before is not at hand.
+    """
+    tokens = tokenize(source.tex, source.at)
+    first = next((index for index, token in enumerate(tokens) if token.text != "&"), 0)
+    if may_continue and tokens and tokens[first].text in RELATIONS | CONNECTIVES:
+        tokens = tokens[first + 1 :]
+    parser = Parser(tokens, source)
 
     def is_name(word: Token) -> bool:
         return word.key in OPENERS or any(bases[0] == word.key for bases in source.table.by_bases)
 
     try:
-        statements = [_statement(parser, draft, previous) for draft in drafts(parser.tokens, is_name)]
+        statements = [
+            _statement(parser, replace(draft, tokens=signed), previous)
+            for draft in drafts(parser.tokens, is_name)
+            for signed in with_both_signs(draft.tokens)
+        ]
     except RecursionError:
         raise FormulaError(TOO_DEEP) from None
     if not statements:
@@ -50,5 +64,10 @@ def _statement(parser: Parser, draft: Draft, previous: Statement | None) -> Stat
         else:
             chains.append(parser.chain(part))
     connectives = tuple(draft.tokens[index].text for index in outermost(draft.tokens, CONNECTIVES))
-    conditions = tuple(parser.chain(tokens) for tokens in draft.conditions)
+    conditions = tuple(condition for given in draft.conditions for condition in _conditions(parser, given))
     return Statement(tuple(chains), connectives, (before.conditions if before else ()) + conditions)
+
+
+def _conditions(parser: Parser, given: Given) -> list[Condition]:
+    negation = [replace(given.tokens[0], text=r"\lnot", name="")] * given.negated
+    return [parser.condition(negation + signed) for signed in with_both_signs(given.tokens)]
