@@ -18,6 +18,11 @@ class Job:
     journal: Path
     alter: bool = False
 
+    @property
+    def time_limit(self) -> float:
+        """The page's limit is meant for its code, and alterations check each formula many times over."""
+        return self.page.time_limit * (10 if self.alter else 1)
+
 
 def read_journal(path: Path) -> Iterator[Entry]:
     with path.open("rb") as file:

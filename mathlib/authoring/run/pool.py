@@ -73,7 +73,7 @@ class Pool:
         )
         if ending == "timeout":
             message = (
-                f"stopped here at the time limit of {page.time_limit:g} s; end the loop, or raise time_limit "
+                f"stopped here at the time limit of {job.time_limit:g} s; end the loop, or raise time_limit "
                 "in the page's front matter or under [tool.mathlib] in pyproject.toml"
             )
         return Report(

@@ -57,7 +57,7 @@ def _run_forked(job: Job, jobs: BinaryIO, answers: BinaryIO) -> str:
             os._exit(0)
     with contextlib.suppress(OSError):
         os.setpgid(pid, pid)  # whichever side is first, the group exists before anyone kills it
-    deadline = time.monotonic() + job.page.time_limit
+    deadline = time.monotonic() + job.time_limit
     try:
         while not (ended := os.waitpid(pid, os.WNOHANG))[0]:
             if select.select([jobs], [], [], 0.002)[0]:
@@ -85,8 +85,8 @@ def _run_here(job: Job, jobs: BinaryIO, answers: BinaryIO) -> None:
         os._exit(1)
 
     threading.Thread(target=end_with_the_caller, daemon=True).start()
-    threading.Timer(job.page.time_limit, time_out).start()
+    threading.Timer(job.time_limit, time_out).start()
     # A timer needs the interpreter's lock, which a loop inside C code never gives up.
-    faulthandler.dump_traceback_later(job.page.time_limit + 2, exit=True, file=sys.stdout)
+    faulthandler.dump_traceback_later(job.time_limit + 2, exit=True, file=sys.stdout)
     run_job(job)
     os._exit(0)
