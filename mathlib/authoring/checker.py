@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -22,6 +22,7 @@ from mathlib.authoring.settings import Settings, find_pages, settings_for
 from mathlib.authoring.site_config import SiteConfig
 from mathlib.authoring.source import read_page
 from mathlib.authoring.source.document import read_document
+from mathlib.authoring.source.labels import Labels
 from mathlib.authoring.source.links import Use, links
 from mathlib.authoring.source.page import scan
 from mathlib.authoring.toolchain import ToolchainError
@@ -41,9 +42,15 @@ class Checker:
     typesetter: Typesetter = field(default_factory=Typesetter)
     without_node: str = ""  # why formulas could not be typeset, if they could not
     earlier: dict[Path, Checked] = field(default_factory=dict)
+    labels: Labels = field(default_factory=Labels)
 
-    def check(self, paths: list[Path], contents: Mapping[Path, bytes] | None = None) -> list[Checked]:
-        """The pages' results, in the same order. `contents` are those of the pages that plugins made."""
+    def check(
+        self, paths: list[Path], contents: Mapping[Path, bytes] | None = None, beside: Iterable[Checked] = ()
+    ) -> list[Checked]:
+        """The pages' results, in the same order.
+
+        `contents` are those of the pages that plugins made. `beside` are earlier results of the same build.
+        """
         made = contents or {}
         fingerprints: dict[Path, str] = {}
         threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS))
@@ -59,7 +66,20 @@ class Checker:
         threads.shutdown()
         known: dict[tuple[Path, str], dict[Path, list[Use]]] = {}
         modules: dict[str, Path] = {}
+        results = self._with_references(results, beside)
         return [_with_clashes(self._with_uses(result, known), modules) for result in results]
+
+    def _with_references(self, results: list[Checked], beside: Iterable[Checked]) -> list[Checked]:
+        """Never kept with a page's result, as they change when another page does."""
+        pages, others = ([result.page for result in some if result.page] for some in (results, beside))
+        resolved, found = self.labels.resolve(pages, others, self.site), []
+        for result in results:
+            targets, faults = resolved.get(result.report.path, ({}, []))
+            report = result.report
+            if faults:
+                report = replace(report, faults=sorted([*report.faults, *faults], key=lambda f: f.place))
+            found.append(replace(result, report=report, targets=targets))
+        return found
 
     def _check(self, path: Path, content: bytes | None, fingerprints: dict[Path, str]) -> Checked:
         try:
@@ -70,7 +90,7 @@ class Checker:
         except PageError as error:
             return Checked(None, Report(path, [error.fault]))
         old = self.earlier.pop(path, None)
-        if old and old.page and (old.page.document, old.page.settings) == (document, settings):
+        if old and old.page and (old.page.document.written, old.page.settings) == (document, settings):
             for file in old.report.reads.keys() - fingerprints.keys():
                 fingerprints[file] = fingerprint(file)
             if all(fingerprints[file] == then for file, then in old.report.reads.items()):

@@ -86,11 +86,18 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         self.faults: dict[str, list[Fault]] = {}
         self.contents: dict[str, str] = {}  # of each checked page, as last compared with its source
         self._check(mkdocs_files.sources(files, self.site_config, self.settings, drafts=self.serving))
-        self.site = Site(self.results.values(), self.checker.typesetter, self.uris.__getitem__)
+        self.site = Site(self.results.values(), self.checker.typesetter, self._address)
         self.renderer = Renderer(self.site, self.rendered)
         self.converter = plain_converter(config.markdown_extensions, config.mdx_configs)
         self.totals_page = next((uri for uri, result in self.results.items() if _lists_checks(result)), None)
+        for uri, result in self.results.items():
+            if result.targets and (file := files.get_file_from_path(uri)):
+                vars(file)["is_modified"] = lambda: True  # or --dirty would keep another page's old numbers
         return nav
+
+    def _address(self, path: Path) -> str:
+        """A page that a plugin holds back has none, and a link to it is reported as one to no page."""
+        return self.uris.get(path) or Place(path).file
 
     def _check(self, sources: list[mkdocs_files.Source]) -> None:
         paths = [source.path for source in sources if not source.excluded]
@@ -98,7 +105,7 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         try:
             toolchain.workspace()
             toolchain.node()
-            checked = iter(self.checker.check(paths, contents))
+            checked = iter(self.checker.check(paths, contents, self.results.values()))
         except (toolchain.ToolchainError, toolchain.CacheError) as error:
             raise PluginError(str(error)) from error
         for source in sources:
@@ -128,7 +135,7 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         for piece in rendered.pieces.values():
             for target, _ in PAGE_LINK.findall(piece):
                 if not files.get_file_from_path(unescape(target)):
-                    message = f"this page's code links to {target}, which is no page"
+                    message = f"this page links to {target}, which is no page"
                     self.faults[uri].append(Fault(Place(path), message))
         if "render" in vars(page):
             self._run_in_jupyter(page, result, config, files)

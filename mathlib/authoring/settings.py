@@ -9,6 +9,8 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from mathlib.authoring.equations.errors import FormulaError
+from mathlib.authoring.equations.read.macro_definitions import from_setting
 from mathlib.authoring.notebooks import Removal
 from mathlib.authoring.report import PageError, Place
 from mathlib.authoring.site_config import CONFIG_FILES, SiteConfig, absolute, site_of, sites_in, walk
@@ -26,6 +28,7 @@ class Settings:
     used_by: dict[str, str] = field(default_factory=dict)  # pages -> the pages that must link to them
     snippet_folders: list[str] = field(default_factory=lambda: ["."])
     downloads: dict[str, str] = field(default_factory=dict)  # paths in the site -> files outside docs
+    macros: dict[str, str] = field(default_factory=dict)  # for every formula, as KaTeX takes them
     removal: Removal = field(default_factory=Removal)  # from mkdocs.yml
 
     def matches(self, page: Path, *patterns: str) -> bool:
@@ -52,6 +55,10 @@ RULES = {
     "used_by": (lambda value: _is_texts(value, dict), "a table of patterns"),
     "snippet_folders": (lambda value: _is_texts(value, list), "a list of folders"),
     "downloads": (lambda value: _is_texts(value, dict), "a table of paths"),
+    "macros": (
+        lambda value: isinstance(value, dict) and all(isinstance(text, str) for text in value.values()),
+        r"a table of strings, as in '\norm' = '\lVert #1 \rVert'",
+    ),
 }
 
 
@@ -72,13 +79,23 @@ def settings_for(page: Path, site: SiteConfig | None = None) -> Settings:
     except ValueError as error:
         raise PageError(Place(file), f"this file cannot be read: {error}") from error
     for key, value in table.items():
-        line = re.search(rf"(?m)^[ \t]*{re.escape(key)}\b", text)
-        place = Place(file, line=text.count("\n", 0, line.start()) + 1 if line else 1)
+        place = _place(file, text, rf"^[ \t]*(?:\[tool\.mathlib\.)?{re.escape(key)}\b")
         if key not in RULES:
             raise PageError(place, f"unknown setting {key}; the settings are {', '.join(RULES)}")
         if not RULES[key][0](value):
             raise PageError(place, f"{key} must be {RULES[key][1]}")
+    for name, body in table.get("macros", {}).items():
+        try:
+            from_setting({name: body})
+        except FormulaError as error:
+            place = _place(file, text, rf"""{re.escape(name[1:])}['"]?[ \t]*=""")
+            raise PageError(place, f"in macros: {error}") from error
     return Settings(root, **table, removal=site.removal if site else Removal())
+
+
+def _place(file: Path, text: str, pattern: str) -> Place:
+    found = re.search(pattern, text, re.MULTILINE)
+    return Place(file, line=text.count("\n", 0, found.start()) + 1 if found else 1)
 
 
 def find_pages(paths: Iterable[Path], site: SiteConfig | None = None) -> list[Path]:

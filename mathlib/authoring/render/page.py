@@ -12,10 +12,12 @@ from html import escape
 from pathlib import Path
 
 from mathlib.authoring.render import code
+from mathlib.authoring.render.references import References
 from mathlib.authoring.render.site import Checked, Site, symbols_html, uses_markdown
 from mathlib.authoring.report import Check, Fault, Report, counts, summary
 from mathlib.authoring.source import Page, between
 from mathlib.authoring.source.inline import Formula
+from mathlib.authoring.source.labels import Target
 from mathlib.authoring.source.marks import Mark
 
 SLOT = re.compile(r'<(p><)?span data-ml="?(\w{16})"?>([^<]*)</span>(</p>)?')
@@ -45,6 +47,7 @@ class Rendered:
     report: Report
     markdown: str
     pieces: dict[str, str]
+    targets: dict[str, Target]
 
 
 @dataclass
@@ -75,9 +78,15 @@ class Renderer:
         report = result.report
         rendered = self.earlier.get(report.path)
         lists_other_pages = result.page and any(mark.name == "list" for mark in result.page.marks)
-        if not rendered or rendered.report is not report or lists_other_pages:
+        if (
+            not rendered
+            or rendered.report is not report
+            or rendered.targets != result.targets
+            or lists_other_pages
+        ):
             own = Renderer(self.site)
-            rendered = self.earlier[report.path] = Rendered(report, own._markdown(result), own.pieces)
+            rendered = Rendered(report, own._markdown(result), own.pieces, result.targets)
+            self.earlier[report.path] = rendered
         self.pieces |= rendered.pieces
         return rendered
 
@@ -115,6 +124,7 @@ class Renderer:
             yield fence.start, fence.end, fence.prefix + self.slot(html)
 
     def _formulas(self, page: Page, result: Checked) -> Iterator[Replacement]:
+        references = self.site.references(page, result)
         for formula in page.formulas:
             if _is_plain(page, formula.start):
                 yield formula.start, formula.end, _inert(_spoken(formula.tex))
@@ -128,19 +138,22 @@ class Renderer:
             ]
             block = page.block_at(formula.start)
             text = _spoken(formula.tex) if block and block.kind == "heading" else ""
-            html, end = self._formula(formula, own, inner), formula.end
+            html, end = self._formula(formula, own, inner, references), formula.end
             is_short = not formula.display and len(formula.tex) <= SHORT_INLINE
             if is_short and not text and (stop := PUNCTUATION.match(page.text, end)):
                 html, end = f'<span class="ml-joined">{html}{stop[0]}</span>', stop.end()
             yield formula.start, end, self.slot(html, text)
 
-    def _formula(self, formula: Formula, own: Check | None, inner: list[Check]) -> str:
-        html = code.formula_html(formula.tex, self.site.typesetter, display=formula.display)
+    def _formula(
+        self, formula: Formula, own: Check | None, inner: list[Check], references: References
+    ) -> str:
+        html = references.formula(formula)
         checks = [check for check in (own, *inner) if check and check.detail != "Part of the formula"]
         is_stated = bool(own and own.status == "stated")
         note = '<span class="ml-stated">stated, not checked</span>' * is_stated
         if formula.display:
-            return f'<span class="ml-display" tabindex="0"{_check_attributes(checks)}>{html}</span>{note}'
+            html = f'<span class="ml-display" tabindex="0"{_check_attributes(checks)}>{html}</span>'
+            return references.numbered(formula, html) + note
         style = ' class="ml-long"' * (len(formula.tex) > LONG_INLINE)
         return f"<span{style}{_check_attributes(checks)}>{html}</span>{note}"
 
@@ -158,6 +171,8 @@ class Renderer:
                 yield start, start + len(check.text), self.slot(html, check.text.replace("&minus;", "−"))
 
     def _mark(self, page: Page, mark: Mark, result: Checked) -> Replacement:
+        if mark.name in ("eqref", "ref"):
+            return self._reference(page, mark, result)
         text = ""
         if mark.name == "dollar":
             text = "&#36;"
@@ -171,6 +186,15 @@ class Renderer:
         is_alone = not page.mask[line : page.mask.index("\n", mark.end)].strip(" \t>\x03")
         # A line of marks goes whole, or it would split its paragraph.
         return (max(line - 1, 0) if is_alone and not text else mark.start), mark.end, text
+
+    def _reference(self, page: Page, mark: Mark, result: Checked) -> Replacement:
+        references, is_bracketed = self.site.references(page, result), mark.name == "eqref"
+        number = _spoken(references.number(mark.argument, is_bracketed=is_bracketed).replace("$", ""))
+        if _is_plain(page, mark.start):
+            return mark.start, mark.end, _inert(number)
+        link = self.slot(references.link(mark.argument, is_bracketed=is_bracketed), number)
+        is_tied = page.mask[mark.start - 1] == "~"  # as in Equation~\ref{loss}
+        return mark.start - is_tied, mark.end, "&nbsp;" * is_tied + link
 
 
 def tagged(html: str) -> str:

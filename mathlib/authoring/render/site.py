@@ -11,9 +11,11 @@ from typing import Any
 from urllib.parse import quote
 
 from mathlib.authoring.render.code import fold, formula_html, scrolling_table
+from mathlib.authoring.render.references import References
 from mathlib.authoring.render.typesetter import Typesetter
 from mathlib.authoring.report import Check, Report, counts, plural, summary
 from mathlib.authoring.source import Page
+from mathlib.authoring.source.labels import Target
 from mathlib.authoring.source.links import Use, title
 
 COLUMNS = {
@@ -36,6 +38,7 @@ class Checked:
     excluded: str = ""  # why the page is not checked, if it is not
     reused: bool = False
     uses: list[Use] = field(default_factory=list)
+    targets: dict[str, Target] = field(default_factory=dict)  # where its references lead, by label
 
 
 def _table(head: Sequence[str], rows: Iterable[Sequence[str]], style: str = "") -> str:
@@ -89,6 +92,13 @@ class Site:
 
     def _link(self, page: Page) -> str:
         return f'<a href="page:{escape(self.address(page.document.path))}">{escape(title(page))}</a>'
+
+    def references(self, page: Page, result: Checked) -> References:
+        return References(page, result.targets, self.typesetter, self.address)
+
+    def _listed(self, page: Page, result: Checked, offset: int, check: Check) -> str:
+        formula = page.formula_at(offset) if check.kind == "formula" else None
+        return self.references(page, result).formula(formula) if formula else escape(check.text)
 
     def symbol_index(self) -> str:
         found: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
@@ -149,13 +159,13 @@ class Site:
         def unchecked(status: str, heading: str, *head: str) -> str:
             rows = [
                 (
-                    formula_html(check.text, self.typesetter, display=check.display)
-                    if check.kind == "formula"
-                    else escape(check.text),
+                    self._listed(page, result, offset, check),
                     meaning_html(check.detail, self.typesetter),
                     self._link(page),
                 )
-                for page, check in checks
+                for result in self.results
+                if (page := result.page)
+                for offset, check in sorted(result.report.checks.items())
                 if check.status == status
             ]
             return f"<h2>{heading}</h2>" + (

@@ -4,20 +4,39 @@ import json
 import re
 import subprocess
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from html import unescape
 from typing import Any
 
 from mathlib.authoring import toolchain
+from mathlib.authoring.render.latex import for_katex
 from mathlib.authoring.report import Fault, Report
 from mathlib.authoring.source import Page
+from mathlib.authoring.source.inline import Formula
 
 TEX_SLOT = re.compile(r'<span data-tex="([^"]*)"></span>')
 INLINE = re.compile(r"\$([^$]+)\$")
+LINK = "reference:"  # the only address that KaTeX lets through, before the reference's index in its formula
 
 
 def formula_job(tex: str, *, display: bool = False) -> str:
-    return json.dumps({"tex": tex, "display": display})
+    return json.dumps({"tex": for_katex(tex, display=display), "display": display})
+
+
+def page_formula_job(page: Page, formula: Formula, numbers: Sequence[str] = ()) -> str:
+    """With the numbers of its rows, and with those that its references show, once they are known."""
+    tex = formula.tex
+    for index in reversed(range(len(numbers))):
+        reference, link = formula.references[index], rf"\href{{{LINK}{index}}}{{\text{{{numbers[index]}}}}}"
+        tex = tex[: reference.start - formula.at] + link + tex[reference.end - formula.at :]
+    equations = page.equations.get(formula.start, [])
+    tags = {each.row: rf"\tag*{{{each.shown}}}" for each in equations if each.row is not None}
+    return json.dumps({"tex": for_katex(tex, display=formula.display, tags=tags), "display": formula.display})
+
+
+def number_job(number: str) -> str | None:
+    """None for an equation's number that is plain text."""
+    return formula_job(rf"\text{{{number}}}") if re.search(r"[\\$^_{}~%&#]", number) else None
 
 
 def chart_job(spec: dict[str, Any]) -> str:
@@ -28,10 +47,9 @@ def chart_job(spec: dict[str, Any]) -> str:
 def jobs(page: Page, report: Report) -> Iterator[tuple[int, str]]:
     """All that a page needs typeset, each with the offset to blame if that fails."""
     for formula in page.formulas:
-        yield (
-            formula.at + len(formula.tex) - len(formula.tex.lstrip()),
-            formula_job(formula.tex, display=formula.display),
-        )
+        yield formula.start, page_formula_job(page, formula)
+        numbers = (number_job(equation.shown) for equation in page.equations.get(formula.start, []))
+        yield from ((formula.start, job) for job in numbers if job)
     for offset, outputs in report.outputs.items():
         for output in outputs:
             if output.kind == "chart":
@@ -43,6 +61,12 @@ def jobs(page: Page, report: Report) -> Iterator[tuple[int, str]]:
                     yield from (
                         (offset, formula_job(tex)) for tex in (row["tex"], *INLINE.findall(row["meaning"]))
                     )
+
+
+def _on_line(formula: Formula, line: int) -> int:
+    """The offset at which the LaTeX of a formula's line begins, counting lines from zero."""
+    rest = formula.tex.split("\n", line)[-1].lstrip(" \t")
+    return formula.at + len(formula.tex) - len(rest)
 
 
 class Typesetter:
@@ -89,8 +113,9 @@ class Typesetter:
                 if tex is None:
                     yield page.document.fault(offset, f"this chart cannot be drawn: {error}")
                     continue
-                if page.formula_at(offset):
-                    offset += max(0, self.results[job].get("position", 0) - len(tex) + len(tex.lstrip()))
+                if (formula := page.formula_at(offset)) and job == page_formula_job(page, formula):
+                    position = self.results[job].get("position") or len(tex) - len(tex.lstrip())
+                    offset, tex = _on_line(formula, tex.count("\n", 0, position)), formula.tex
                 yield page.document.fault(
                     offset, f"`{' '.join(tex.split())[:80]}` cannot be typeset: {error}; mend the LaTeX"
                 )

@@ -30,6 +30,8 @@ def _is_stale(page: Page, numeral: Numeral, number: Fraction) -> bool:
     wording = wording_of(page, numeral)
     if numeral.style == "word" or "\n" in numeral.text or wording.side or wording.factor != 1:
         return False
+    if not page.document.is_written(numeral.start, numeral.end):  # a macro may serve other formulas too
+        return False
     formula = page.formula_at(numeral.start)
     if formula and formula.start not in page.numeric:
         head, tail = formula.tex[: numeral.start - formula.at], formula.tex[numeral.end - formula.at :]

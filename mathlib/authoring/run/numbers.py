@@ -105,7 +105,7 @@ class Numbers:
         start, end = document.starts[first], document.starts[document.index(mark.end) + 1]
         text = page.text[start : numeral.start] + altered(numeral.text) + page.text[numeral.end : end]
         lines = [replace(document.lines[at], text=row.lstrip()) for row in text.splitlines()]
-        passage = scan(Document(document.path, lines), page.settings)
+        passage = scan(Document(document.path, lines), page.settings, is_expanded=True)
         pairing = Pairing(passage)
         for own, original in zip(passage.marks, between(page.marks, start, mark.end), strict=False):
             if own.name == "given":

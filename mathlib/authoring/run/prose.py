@@ -12,7 +12,7 @@ ABBREVIATIONS = "".join(
 )
 STOP = re.compile(rf"{ABBREVIATIONS}[.?!][*_\"”’){COMMENT}]*(?:\s|\Z)")
 BULLET = r"[ \t>]*(?:[-*+]|\d+\.)[ \t]"
-ENDS_IN_STOP = re.compile(r"(?<!\\right)\.(?:\s|\\[,;!]|\}|\\end\{\w+\*?\})*\Z")
+ENDS_IN_STOP = re.compile(r"(?<!\\right)\.(?:\s|\\[,;!]|\}|\\(?:end|label|tag\*?)\{[^{}]*\})*\Z")
 
 
 def _plain(text: str) -> str:

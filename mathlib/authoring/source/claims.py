@@ -1,10 +1,20 @@
 """Tell the numbers that claim something from those that are markup, labels or notation."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
-from mathlib.authoring.numerals import UNSIGNED, WORDS_IN_LATEX, Numeral, from_match, in_prose
+from mathlib.authoring.numerals import (
+    RAISED,
+    TO_PLAIN,
+    UNSIGNED,
+    WORDS_IN_LATEX,
+    Numeral,
+    from_match,
+    in_prose,
+)
 from mathlib.authoring.source.inline import EXEMPT, MARKUP, Formula
 from mathlib.authoring.source.names import NAME
 
@@ -43,16 +53,17 @@ ALT_TEXT = re.compile(r"!\[((?:[^\[\]]|\[[^\[\]]*\])*)\]")
 
 TEXT = re.compile(WORDS_IN_LATEX)
 NOT_A_NUMBER = re.compile(
-    r"""\\(?:tag\*?|label|hspace\*?|[hv]?phantom|(?:text)?color|begin\{align(?:ed)?at\*?\})\s*\{[^{}]*\}
+    r"""\\(?:tag\*?|label|hspace\*?|[hv]?phantom|(?:text)?color|begin\{x*align(?:ed)?at\*?\})\s*\{[^{}]*\}
       | \\\\\s*\[[^\]]*\] | \\m?kern\s*-?[\d.]+[a-z]{2} | \\math(?:ds|bb|bf)\s*(?:\{1\}|1)
-      | (?<=\x05)\s*\^\s*(?:\d|\{-?\d\})  # a unit's power
+      | (?<=\x05)\s*(?:\^\s*(?:\d|\{-?\d\})|⁻?[¹²³⁴](?![⁰¹²³⁴-⁹]))  # a unit's power
+      | ⁽[⁰¹²³⁴-⁹]+⁾
       | _\s*\d | \^\s*\{\s*[\[(]\d+[\])]\s*(?:\\top\s*)?\}""",
     re.VERBOSE,
 )
 SUBSCRIPT = re.compile(r"_\s*\{(?:[^{}]|\{[^{}]*\})*\}")
-IN_FORMULA = re.compile(rf"(?P<sign>[-−]\s*)?(?:{UNSIGNED})", re.VERBOSE)
+IN_FORMULA = re.compile(rf"(?P<sign>[-−]\s*)?(?:{UNSIGNED}) | (?P<alone>{RAISED})", re.VERBOSE)
 BEFORE_A_SIGN = re.compile(
-    r"(?:^|[=<>≈≤≥(\[{,;&+*/^:~]|\\(?:[\\,;: !]|[lg]eq?|approx|neq?|times|cdot|q?quad|to|in|sim)"
+    r"(?:^|[=<>≈≤≥≠≡∈→←×·⋅÷(\[{,;&+*/^:~]|\\(?:[\\,;: !]|cr|[lg]eq?|approx|neq?|times|cdot|q?quad|to|in|sim)"
     r"|\\begin\{\w+\})\s*$"
 )
 
@@ -123,9 +134,20 @@ def _mathematical(tex: str, formula: Formula) -> Iterator[Numeral]:
             position = match.end("sign")  # a subtraction
             continue
         position = match.end()
-        numeral = from_match(match, formula.at)
+        if raised := match["alone"]:  # the power of a symbol, as in x⁵
+            power = int(raised.translate(TO_PLAIN))
+            numeral = Numeral(
+                formula.at + match.start(),
+                raised,
+                Fraction(power),
+                digits=str(abs(power)),
+                negative=power < 0,
+            )
+        else:
+            numeral = from_match(match, formula.at)
+        plain = unicodedata.normalize("NFKC", re.sub(RAISED, r" \g<0>", match[0]))
         is_small = all(
             run in "012" and len(run) == 1
-            for run in re.findall(r"[\d.]+", re.sub(r"frac(\d)", r"\1 ", match[0]))
+            for run in re.findall(r"[\d.]+", re.sub(r"frac(\d)", r"\1 ", plain))
         )
         yield replace(numeral, notation=is_small and not numeral.percent and numeral.style != "scientific")

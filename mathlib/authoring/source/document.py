@@ -48,6 +48,15 @@ class Document:
     def starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
+    @cached_property
+    def written(self) -> "Document":
+        """The document before its macros were expanded."""
+        return self
+
+    def is_written(self, start: int, end: int) -> bool:
+        """Whether this text stands in the file as it is, and shows only here, so that it can be edited."""
+        return True
+
     def index(self, offset: int) -> int:
         """Which of `lines` holds this offset of `text`."""
         return min(bisect_right(self.starts, offset), len(self.lines)) - 1

@@ -1,9 +1,12 @@
 """Find the formulas, comments and code spans in a page's prose."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
+from mathlib.authoring.equations.read.macros import Reference
 from mathlib.authoring.report import Fault
+from mathlib.authoring.source.displays import BLANK_LINE, closer_past_blank_lines
 from mathlib.authoring.source.document import Document
 from mathlib.authoring.source.marks import Mark, read_mark
 
@@ -12,10 +15,10 @@ CODE, FORMULA, COMMENT, MARKUP, EXEMPT = "\x01\x02\x03\x04\x05"
 
 START = re.compile(
     r"""\\[\\$`] | `+ | <!-- | <(?:code|pre|script|style)\b | \]\( | https?://
-      | \$\$? | \\[][()] | \\begin\{(?:equation|align|gather)\*?\} | (?<![\w:\\])\\[a-z]{2,}""",
+      | \$\$? | \\[][()] | \\begin\{[a-zA-Z]+\*?\}
+      | \\(?P<refers>eqref|ref)[ ]*\{(?P<label>[^{}\n]*)\} | (?<![\w:\\])\\[a-z]{2,}""",
     re.VERBOSE,
 )
-BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 TARGET = re.compile(r"\]\((?:[^\s()]|\([^\s()]*\))*|https?://[^\s<>)]*")
 CLOSERS = {"$$": "$$", r"\[": r"\]", r"\(": r"\)", "$": "$"}
 
@@ -29,6 +32,11 @@ class Formula:
     tex: str
     at: int
     display: bool
+    references: tuple[Reference, ...] = ()
+
+    def moved(self, by: int) -> Self:
+        references = tuple(replace(r, start=r.start + by, end=r.end + by) for r in self.references)
+        return replace(self, start=self.start + by, end=self.end + by, at=self.at + by, references=references)
 
 
 @dataclass
@@ -50,6 +58,9 @@ class Inline:
             position = found.end()
             if token == "<!--":
                 position = self._comment(text, start)
+            elif found["refers"]:
+                self.marks.append(Mark(start, position, found["refers"], found["label"].strip()))
+                self.cover(start, position, CODE)
             elif token[0] == "`":
                 if close := re.compile(rf"(?<!`){token}(?!`)").search(text, position, limit):
                     position = self.cover(start, close.end(), CODE)
@@ -96,14 +107,24 @@ class Inline:
     def _formula(self, text: str, start: int, opener: str, limit: int) -> int:
         closer = CLOSERS.get(opener) or opener.replace("begin", "end")
         at = start + len(opener)
-        steps = re.compile(rf"({re.escape(closer)})|\\text\{{[^{{}}]*\}}|\\.|<!--.*?-->|(`)", re.DOTALL)
+        steps = re.compile(
+            rf"({re.escape(closer)})|\\(?:text|mbox)\{{[^{{}}]*\}}|\\.|<!--.*?-->|(`)", re.DOTALL
+        )
         close = next((step for step in steps.finditer(text, at, limit) if step.lastindex), None)
         close = close if close and close[1] else None
         if opener == "$" and _is_price(text, start, close):
             return at
+        display = opener not in ("$", r"\(")
+        if display and not close:
+            text = self.document.text  # the mask has taken an indented row after a blank line for code
+            close = closer_past_blank_lines(text, at, opener, closer)
+            if close and self.document.place(start).cell != self.document.place(close.start()).cell:
+                close = None
         if not close or not text[at : close.start()].strip():
-            hint = r", or write \$ for a dollar sign" if opener == "$" else ", with no blank line inside"
+            hint = r", or write \$ for a dollar sign" * (opener == "$")
             self._fault(start, f"this formula would be left untypeset; close it with {closer}{hint}")
+            if display and not close:  # its LaTeX would only add false faults as prose
+                return self.cover(start, min(limit, len(text) - 1), CODE)
             return close.end() if close else at
         end, stop = close.end(), close.start()
         if opener not in CLOSERS:
@@ -112,7 +133,7 @@ class Inline:
         for comment in re.finditer(r"<!--.*?-->", tex, re.DOTALL):
             self._comment(text, at + comment.start())
             tex = tex.replace(comment[0], " " * len(comment[0]), 1)
-        self.formulas.append(Formula(start, end, tex, at, opener not in ("$", r"\(")))
+        self.formulas.append(Formula(start, end, tex, at, display))
         return self.cover(start, end, FORMULA)
 
 

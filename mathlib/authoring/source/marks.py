@@ -1,8 +1,9 @@
 """The comments that tell the checker something."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from typing import Self
 
 # Each mark: what must follow its name, and an example for the message when something else does.
 MARKS = {
@@ -29,6 +30,9 @@ class Mark:
     end: int
     name: str
     argument: str
+
+    def moved(self, by: int) -> Self:
+        return replace(self, start=self.start + by, end=self.end + by)
 
 
 def read_mark(comment: str, start: int) -> Mark | None:

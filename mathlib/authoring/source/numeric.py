@@ -27,7 +27,7 @@ BETWEEN = re.compile(
     rf"{BRACKETS}|[,;:&.±× {W}]|/{W}|\\(?:times|pm|[lcvd]?dots|%)|(?<!{N})[-+]?\\infty|(?<![{N}{W})\]}}])\+"
 )
 ARITHMETIC = re.compile(
-    r"""[-−+*/·^!|_\d] | \\\| | (?<![a-zA-Z\\])e(?![a-zA-Z]) | \\(?:begin|end)\{[vV]matrix\}
+    r"""[-−+*/·^!|_\d⋅∗÷∓√∛πℯ∞⌊⌋⌈⌉‖₀-₉] | \\\| | (?<![a-zA-Z\\])e(?![a-zA-Z]) | \\(?:begin|end)\{[vV]matrix\}
       | \\(?:[dtc]?frac|sqrt|[dt]?binom|cdot|div|over|mp|pi|infty|log|ln|exp|(?:arc)?(?:sin|cos|tan)h?|max|min
             |[lr](?:floor|ceil|[vV]ert))(?![a-zA-Z])""",
     re.VERBOSE,
@@ -57,4 +57,6 @@ def kind_of(formula: Formula, numerals: list[Numeral]) -> Kind | None:
 
 def is_unit_power(formula: Formula, mask: str) -> bool:
     """Whether it only ends the unit or name before it, as in m$^2$."""
-    return mask[formula.start - 1].isalpha() and bool(re.fullmatch(r"\^(?:[1-4]|\{-?[1-4]\})", formula.tex))
+    return mask[formula.start - 1].isalpha() and bool(
+        re.fullmatch(r"\^(?:[1-4]|\{-?[1-4]\})|⁻?[¹²³⁴]", formula.tex)
+    )

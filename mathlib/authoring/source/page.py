@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol, TypeVar
 
+from mathlib.authoring.equations.read.macro_definitions import from_setting
 from mathlib.authoring.numerals import Numeral, in_prose
 from mathlib.authoring.report import Fault
 from mathlib.authoring.settings import Settings, is_time_limit
@@ -13,42 +13,28 @@ from mathlib.authoring.source import claims
 from mathlib.authoring.source.blocks import Block, find_blocks
 from mathlib.authoring.source.comparisons import comparisons
 from mathlib.authoring.source.document import Document, read_document
+from mathlib.authoring.source.expansion import expand_page
 from mathlib.authoring.source.fences import Fence, find_code
 from mathlib.authoring.source.inline import CODE, EXEMPT, FORMULA, MARKUP, Formula, Inline
 from mathlib.authoring.source.marks import Mark
 from mathlib.authoring.source.names import with_labels
+from mathlib.authoring.source.numbering import Equation, number_displays
 from mathlib.authoring.source.numeric import Kind, is_unit_power, kind_of
 from mathlib.authoring.source.prose import Prose, read_prose
-from mathlib.authoring.source.slips import slips
-
-
-class Span(Protocol):
-    @property
-    def start(self) -> int: ...
-
-
-S = TypeVar("S", bound=Span)
-
-
-def _start(span: Span) -> int:
-    return span.start
-
-
-def between(spans: list[S], start: int, end: int) -> list[S]:
-    """Those of the ordered spans that begin in the range."""
-    first, last = (bisect_left(spans, edge, key=_start) for edge in (start, end))
-    return spans[first:last]
+from mathlib.authoring.source.slips import sessions, slips
+from mathlib.authoring.source.spans import start_of
 
 
 @dataclass(frozen=True)
 class Page:
-    """Every list is in reading order. `mask` is `text` with all but the prose covered."""
+    """Every list is in reading order. `text` has its macros expanded, and `mask` covers all but its prose."""
 
     document: Document
     settings: Settings
     mask: str
     fences: list[Fence]
     formulas: list[Formula]
+    equations: dict[int, list[Equation]]  # of each numbered display, by its offset
     marks: list[Mark]
     numerals: list[Numeral]
     mathematical: set[int]  # the offsets of numerals in a formula, outside its \text
@@ -73,7 +59,7 @@ class Page:
 
     def numeral_from(self, offset: int) -> Numeral | None:
         """The first number at or after this offset."""
-        index = bisect_left(self.numerals, offset, key=_start)
+        index = bisect_left(self.numerals, offset, key=start_of)
         return self.numerals[index] if index < len(self.numerals) else None
 
     def formula_at(self, offset: int) -> Formula | None:
@@ -85,7 +71,7 @@ def read_page(path: Path, settings: Settings) -> Page:
     return scan(read_document(path, settings), settings)
 
 
-def scan(document: Document, settings: Settings) -> Page:
+def scan(document: Document, settings: Settings, *, is_expanded: bool = False) -> Page:
     faults = _front_matter_faults(document, settings)
     text = document.text
     fences, indented = find_code(document, faults)
@@ -106,6 +92,12 @@ def scan(document: Document, settings: Settings) -> Page:
             start = fence.start + len(fence.prefix)
             inline.formulas.append(Formula(start, fence.end, tex, at, display=True))
             inline.cover(start, fence.end, FORMULA)
+    inline.formulas.sort(key=start_of)
+    fences = [fence for fence in fences if fence.kind != "math"]
+    faults += sessions(document, indented)
+    if not is_expanded:
+        inline, fences = expand_page(inline, fences, from_setting(settings.macros))
+    document, text, formulas = inline.document, inline.document.text, inline.formulas
     scanned = "".join(inline.mask)
     mask, plain = claims.hide_markup(scanned)
     blocks = find_blocks(mask)
@@ -116,7 +108,7 @@ def scan(document: Document, settings: Settings) -> Page:
     for block in blocks:
         if block.kind == "item" and (marker := claims.LIST_MARKER.match(mask, block.start)):
             inline.cover(*marker.span(1), MARKUP)
-    formulas, bare = sorted(inline.formulas, key=_start), "".join(inline.mask)
+    bare = "".join(inline.mask)
     numerals = [replace(n, text=text[n.start : n.end]) for n in with_labels(in_prose(bare), bare, formulas)]
     in_text, mathematical, numeric = list(numerals), set(), {}
     for formula in (formula for formula in formulas if not is_unit_power(formula, mask)):
@@ -126,21 +118,22 @@ def scan(document: Document, settings: Settings) -> Page:
             in_mathematics = [replace(numeral, notation=False) for numeral in in_mathematics]
         numerals += [*in_mathematics, *in_words]
         mathematical |= {numeral.start for numeral in in_mathematics}
-    numerals.sort(key=_start)
+    numerals.sort(key=start_of)
     prose = read_prose(text, mask, blocks, in_text, formulas, numeric)
     faults += [document.fault(offset, message) for offset, message in comparisons(prose, numerals)]
     for fence in fences:
         if number := _first_claim(fence.options.get("title", ""), settings):
             faults.append(document.fault(fence.start, f"a title cannot bind {number}; move it into the text"))
 
-    faults += slips(document, scanned, blocks, indented)
+    faults += slips(document, scanned, blocks)
 
     return Page(
         document,
         settings,
         mask,
-        [fence for fence in fences if fence.kind != "math"],
+        fences,
         formulas,
+        number_displays(document, formulas, faults),
         inline.marks,
         numerals,
         mathematical,

@@ -20,7 +20,7 @@ WITHIN_A_LINE = "a abbr b big del em font i ins kbd mark s small span strong sub
 SENTENCE_END = re.compile(
     rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bal)(?<!\bEq)(?<!\bFig)[.?!][*_\"”’')\]{COMMENT}{MARKUP}]*\s"
 )
-ENDS_IN_A_STOP = re.compile(r"(?<!\\right)\.(?:\s|\}|\\end\{\w+\*?\})*\Z")
+ENDS_IN_A_STOP = re.compile(r"(?<!\\right)\.(?:\s|\}|\\(?:end|label|tag\*?)\{[^{}]*\})*\Z")
 
 
 @dataclass(frozen=True)

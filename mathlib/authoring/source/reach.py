@@ -4,7 +4,8 @@ from bisect import bisect_right
 
 from mathlib.authoring.source.inline import COMMENT
 from mathlib.authoring.source.marks import Mark
-from mathlib.authoring.source.page import Page, between
+from mathlib.authoring.source.page import Page
+from mathlib.authoring.source.spans import between
 
 
 def reach(page: Page, mark: Mark) -> tuple[int, int, bool]:

@@ -19,9 +19,15 @@ VALUED = re.compile(r"""[\w:.-]+\s*=\s*(?:"[^"]*"|'[^']*'|\S+)|data-\S+|/""")
 RELATION_BETWEEN = re.compile(rf"(?<={FORMULA})[ {COMMENT}]*[=≈<>≤≥≠] *(?={FORMULA})")
 
 
-def slips(
-    document: Document, mask: str, blocks: list[Block], indented: list[tuple[int, int]]
-) -> Iterator[Fault]:
+def sessions(document: Document, indented: list[tuple[int, int]]) -> Iterator[Fault]:
+    for start, end in indented:
+        if document.text[start:end].lstrip(" \t").startswith(">>> "):
+            yield document.fault(
+                start, "this is a Python session that would not be checked; put it in a pycon fence"
+            )
+
+
+def slips(document: Document, mask: str, blocks: list[Block]) -> Iterator[Fault]:
     for tag in TAG.finditer(mask):
         is_element = tag[1].lower() in ELEMENTS or re.fullmatch(r"\w+(-\w+)+", tag[1]) or "=" in tag[2]
         if not is_element or set(VALUED.sub(" ", tag[2]).split()) - set(SWITCHES):
@@ -33,11 +39,6 @@ def slips(
         yield document.fault(
             relation.start(), "a relation between two formulas goes unchecked; join them in one"
         )
-    for start, end in indented:
-        if document.text[start:end].lstrip(" \t").startswith(">>> "):
-            yield document.fault(
-                start, "this is a Python session that would not be checked; put it in a pycon fence"
-            )
     for block in (block for block in blocks if block.kind == "table"):
         rows = list(re.compile(r"[^\n]+").finditer(mask, block.start, block.end))
         widths = [len(re.split(r"(?<!\\)\|", row[0].strip(f" \t>{COMMENT}").strip("|"))) for row in rows]

@@ -11,14 +11,14 @@ function typeset(tex, displayMode) {
   return katex.renderToString(tex.replace(/\\math(ds|bb)\s*(\{1\}|1)/g, "\\indicator "), {
     displayMode,
     macros: {
-      "\\label": "\\@firstoftwo{}{#1}",
       "\\mathds": "\\mathbb",
       "\\indicator": "{\\html@mathml{1\\kern-0.25em\\mathrm{l}}{\\text{𝟙}}}",
     },
     strict: (code) => (code === "commentAtEnd" ? "error" : "ignore"),
     // Returning false would print the command in red and pass.
-    trust: ({ command }) => {
-      throw new Error(`${command} is not allowed in a formula`);
+    trust: (context) => {
+      if (context.command === "\\href" && /^reference:\d+$/.test(context.url)) return true;
+      throw new Error(`${context.command} is not allowed in a formula`);
     },
   });
 }
