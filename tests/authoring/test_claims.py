@@ -39,7 +39,7 @@ TWINS = [  # a page that passes, and its twin that does not
     ("Take $0$ or $1$, e.g. for 7 rows.<!--given-->", "It is 7. Take $0$.<!--given-->"),
     ("Take 7<!--given--> rows.", "Take 7<!--given--> rows and get 8."),
     ("It is 3<!--= a --> for 7 rows.<!--given-->", "It is 4<!--= a --> for 7 rows.<!--given-->"),
-    ("So it is when $n = 3$<!--given-->.", "So it is when $n = 3$."),
+    ("When $n = 3$<!--given-->.", "When $n = 3$."),
     ("| x | y |\n|-|-|\n| 7 | 8 |\n<!--given-->", "| x | y |\n|-|-|\n| 7 | 8<!--given--> |"),
     ("<!-- given the above, say more -->", "Nothing here.<!--given-->"),
     ("7 and 8<!--quoted: x -->", "7<!--quoted: x --> and 8"),

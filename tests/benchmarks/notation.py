@@ -8,7 +8,9 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.read.claiming import has_relation
+from mathlib.authoring.equations.read.macros import expand
 from mathlib.authoring.equations.suggest.search import Suggester
 from mathlib.authoring.equations.symbols import Table
 
@@ -36,9 +38,14 @@ def cause(error):
 
 def measure(folder):
     """How many displays there are and can be read, in all and among those that claim something, and the rest."""
-    counts, causes = Counter(), defaultdict(list)
+    counts, causes, macros = Counter(), defaultdict(list), {}
     for path, tex in displays(folder):
-        error = Suggester(Table(), [tex]).read(tex)
+        try:
+            expanded = expand(tex, macros.get(path))
+            tex, macros[path] = expanded.tex, expanded.macros
+            error = Suggester(Table(), [tex]).read(tex)
+        except FormulaError as refusal:
+            error = refusal
         for kind in ("all", "claims")[: 1 + has_relation(tex)]:
             counts[kind] += 1
             counts[f"{kind} read"] += not error

@@ -1,15 +1,18 @@
-"""Number a page's displays: each that has a label or a tag, and no other."""
+"""Number a page's displays: each that has a label or a tag, or whose environment numbers it as in LaTeX."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 
 from mathlib.authoring.equations.read.macros import STAND_IN
 from mathlib.authoring.report import Fault
 from mathlib.authoring.source.document import Document
 from mathlib.authoring.source.inline import Formula
 from mathlib.authoring.source.rows import NUMBER_EACH_ROW, Part, parts
+
+NUMBERED = re.compile(r"\\begin\{(?:equation|align|alignat|gather)\}(?=.*\\end)", re.DOTALL)
+UNNUMBERED = re.compile(r"\\no(?:number|tag)\b")
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ def number_displays(
     found = {
         formula.start: equations
         for formula in formulas
-        if r"\label" in formula.tex or r"\tag" in formula.tex
+        if r"\label" in formula.tex or r"\tag" in formula.tex or NUMBERED.search(formula.tex)
         if (equations := list(_equations(document, formula, faults)))
     }
     tagged = {equation.number for equations in found.values() for equation in equations}
@@ -67,9 +70,15 @@ def _equations(document: Document, formula: Formula, faults: list[Fault]) -> Ite
         part.kind == "row" and part.is_outermost and set(part.within) & {*NUMBER_EACH_ROW} for part in every
     )
     rows: dict[int | None, list[Part]] = {}
+    if formula.display and (numbered := NUMBERED.search(formula.tex)):
+        breaks = [part.match.span() for part in every if part.kind == "row" and part.is_outermost] * is_by_row
+        edges = [numbered.end(), *chain.from_iterable(breaks), formula.tex.rindex(r"\end")]
+        texts = (formula.tex[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+        shown = (row for row, text in enumerate(texts) if text.strip() and not UNNUMBERED.search(text))
+        rows = {row if is_by_row else None: [] for row in shown}
     for part in own:
         rows.setdefault(part.row if is_by_row else None, []).append(part)
-    for row, held in rows.items():
+    for row, held in sorted(rows.items(), key=lambda pair: pair[0] or 0):
         tags = [part for part in held if part.kind == "tag"]
         labels = [part for part in held if part.kind == "label"]
         number = (tags[0].match["digit"] or tags[0].match["tag"]).strip() if tags else ""
