@@ -19,7 +19,7 @@ from mathlib.authoring.report import Fault, Output, PageError, Place, Report
 from mathlib.authoring.run.files import fingerprint
 from mathlib.authoring.run.pool import Pool
 from mathlib.authoring.settings import Settings, find_pages, settings_for
-from mathlib.authoring.site_config import SiteConfig
+from mathlib.authoring.site_config import SiteConfig, site_of
 from mathlib.authoring.source import read_page
 from mathlib.authoring.source.document import read_document
 from mathlib.authoring.source.links import Use, links
@@ -59,7 +59,8 @@ class Checker:
         threads.shutdown()
         known: dict[tuple[Path, str], dict[Path, list[Use]]] = {}
         modules: dict[str, Path] = {}
-        return [_with_clashes(self._with_uses(result, known), modules) for result in results]
+        results = [self._with_withheld(self._with_uses(result, known)) for result in results]
+        return [_with_clashes(result, modules) for result in results]
 
     def _check(self, path: Path, content: bytes | None, fingerprints: dict[Path, str]) -> Checked:
         try:
@@ -106,6 +107,24 @@ class Checker:
                 )
                 return replace(result, report=replace(result.report, faults=[fault, *result.report.faults]))
         return result
+
+    def _with_withheld(self, result: Checked) -> Checked:
+        """An example's modules go to the browser, so none may be one that the site is told to keep back."""
+        report = result.report
+        site = (self.site or site_of(report.path)) if report.modules else None
+        if not site or site.withholds(report.path):
+            return result
+        faults = [
+            Fault(
+                Place(report.path),
+                f"an editable example here imports {Place(file).file}, which would publish it although "
+                "exclude_docs names it; move what the example needs to another module, or take this one "
+                "out of exclude_docs",
+            )
+            for file in report.modules.values()
+            if site.withholds(file)
+        ]
+        return replace(result, report=replace(report, faults=[*faults, *report.faults]))
 
     @property
     def note(self) -> str:

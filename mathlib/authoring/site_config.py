@@ -40,6 +40,14 @@ class SiteConfig:
                     published[path.parent, file.dest_uri] = path  # index.md takes the place of README.md
         yield from published.values()
 
+    def withholds(self, file: Path) -> bool:
+        """Whether `exclude_docs` names this file, by its own path or by the one that a link leads to."""
+        patterns = self.patterns.get("exclude_docs")
+        return patterns is not None and any(
+            path.is_relative_to(docs) and patterns.match_file(path.relative_to(docs))
+            for path, docs in ((absolute(file), self.docs), (file.resolve(), self.docs.resolve()))
+        )
+
 
 def absolute(path: Path) -> Path:
     """The full path with its links kept, so that a page stays in the project that holds the link."""

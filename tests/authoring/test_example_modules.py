@@ -64,3 +64,21 @@ def test_two_modules_of_one_name_are_a_fault(checker, project):
     results = checker.check([project / folder / "page.md" for folder in "abc"])
     assert [len(result.report.faults) for result in results] == [0, 0, 1]
     assert "only one own.py" in results[2].report.faults[0].message
+
+
+@pytest.mark.parametrize(
+    ("fence", "excluded", "count"),
+    [
+        ("python editable", "answers.py", 1),
+        ("python editable", "private/", 1),
+        ("python editable", "other.py", 0),
+        ("python", "answers.py", 0),
+    ],
+)
+def test_an_example_cannot_publish_what_exclude_docs_names(faults, project, fence, excluded, count):
+    (project / "mkdocs.yml").write_text(f"site_name: S\nexclude_docs: {excluded}")
+    (project / "docs/private").mkdir(parents=True)
+    (project / "docs/private/answers.py").write_text("")
+    (project / "docs/front.py").write_text("import private.answers")
+    found = faults(f"```{fence}\nimport front\n```", "docs/page.md")
+    assert ["answers.py, which would publish it" in fault for fault in found] == [True] * count
