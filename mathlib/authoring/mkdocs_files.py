@@ -42,6 +42,7 @@ def site_config(config: MkDocsConfig) -> SiteConfig:
         absolute(Path(config.config_file_path or "mkdocs.yml")).parent,
         absolute(Path(config.docs_dir)),
         Removal.from_options(jupyter.config if jupyter else {}),
+        {"exclude_docs": config.exclude_docs} if config.exclude_docs else {},
     )
 
 

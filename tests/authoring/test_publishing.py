@@ -297,3 +297,11 @@ def test_a_cache_that_cannot_be_made_gets_one_line(tmp_path):
     for done in (built, checked):
         assert done.stderr.count(f"The cache folder {tmp_path}/file/mathlib cannot be made") == 1
         assert "Traceback" not in done.stderr
+
+
+def test_a_build_refuses_to_send_an_excluded_module_to_the_browser(tmp_path):
+    files = {"docs/index.md": "```python editable\nimport answers\n```", "docs/answers.py": "KEY = 'HUSH'"}
+    done = build(tmp_path, files, exclude_docs="answers.py")
+    assert done.returncode
+    assert "although exclude_docs names it" in done.stderr
+    assert holding(tmp_path / "site", "HUSH") == []
