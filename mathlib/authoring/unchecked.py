@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mathlib.authoring.chart_text import typed_into_charts
 from mathlib.authoring.render.site import Checked
 from mathlib.authoring.report import Place
 
@@ -13,7 +14,10 @@ def listing(result: Checked) -> Iterator[str]:
     if result.excluded:
         yield f"{Place(result.report.path)}: page: not checked, as {result.excluded}"
     elif page := result.page:
-        for offset, check in sorted(result.report.checks.items()):
+        found = [(offset, "chart text", text) for offset, text in typed_into_charts(page, result.report)]
+        for offset, check in result.report.checks.items():
             if check.status != "checked":
                 kind = UNCHECKED[check.kind] if check.status == "unchecked" else check.status
-                yield f"{page.document.place(offset)}: {kind}: {' '.join(check.text.split())}"
+                found.append((offset, kind, check.text))
+        for offset, kind, text in sorted(found):
+            yield f"{page.document.place(offset)}: {kind}: {' '.join(text.split())}"
