@@ -75,6 +75,8 @@ class Formulas:
             self.state.reach(formula.start)
             self._note_symbols(formula)
             own = marks.get(formula.start, [])
+            if page.numeric.get(formula.start) == "number" and not own and not formula.display:
+                continue  # a number as in prose, also after a sign: $< 0.55$
             if has_relation(formula.tex, formula.at) or any(m.name in ("stated", "is") for m in own):
                 latest = items[-1].formula if items else None
                 before = stretches(page, latest.end if latest else start, formula.start, latest)
