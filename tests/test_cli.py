@@ -68,18 +68,18 @@ def test_fix_rewrites_only_the_wrong_digits(docs, capsys):
     def page(*parts):
         text = (
             "\ufeff{} é<!--quoted: x -->\n\n{}!!! note\n\n\tIt is  {}<!--= x -->"
-            " or {}<!--= -x -->, not 7.  \n\n"
-            "\t```pycon\n\t>>> print(f'{{x:.2f}}')\n\t{}\n\t>>> print('a\\n\\nb')\n\t{}"
-            "\n\t>>> print('c')\n\t{}\n\t```"
+            " and {}<!--= -x -->, not 7.  \n\n"
+            "\t```pycon\n\t>>> print(f'{{x:.2f}}')\n\t{}\n\t>>> print('1\\n\\n2')\n\t{}"
+            "\n\t>>> print(5, 6)\n\t{}\n\t```"
         )
         return text.format(2007, CODE, *parts).replace("\n", "\r\n").encode()
 
     path = docs / "a.md"
-    path.write_bytes(page("0.5457", "12.0%", "0.11", "a", "c\n\td"))
+    path.write_bytes(page("0.5457", "−12.0%", "0.11", "3 4", "7\n\t8"))
     path.chmod(0o640)
     assert main(["check"]) == 1
     assert main(["check", "--fix"]) == 1  # the unbound 7 is the author's to decide
-    assert path.read_bytes() == page("0.5458", "−54.6%", "0.55", "a\n\t<BLANKLINE>\n\tb", "c")
+    assert path.read_bytes() == page("0.5458", "−54.6%", "0.55", "1\n\t<BLANKLINE>\n\t2", "5 6")
     assert "docs/a.md:9: fixed '0.5457' -> '0.5458'" in capsys.readouterr().out
     assert (path.stat().st_mode & 0o777, list(docs.iterdir())) == (0o640, [path])
 
@@ -89,7 +89,7 @@ def test_fix_keeps_a_notebooks_own_layout(docs, as_lines):
     def notebook(number):
         sources = [
             ("code", ["x = 0.545762"]),
-            ("markdown", ['🐧 "0.1"<!--quoted: x -->\n', "\n", f"é {number}<!--= x -->"]),
+            ("markdown", ['🐧 "0.1"<!--quoted: x -->\n', "\n", f"é is {number}<!--= x -->"]),
         ]
         cells = [
             {

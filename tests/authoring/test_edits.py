@@ -14,8 +14,41 @@ MENDED = {
     "It is about 500<!--= 1000 * share -->.": ["900"],
     TABLE + "| 0.41 | 0.58 |\n<!--= x, y -->": ["0.42", "0.57"],
     STALE: ["0.42", "0.42"],
+    "It has a loss of 0.41<!--= x -->, and the other is 0.58<!--= y -->.": ["0.42", "0.57"],
+    "It is $\\approx 0.41$<!--= x -->.": ["0.42"],
+    "```pycon\n>>> x < 1, x\n(True, 0.4)\n```": ["(True, 0.42)"],
+    "```pycon\n>>> x\n```": ["\n0.42"],
 }
 LEFT = [
+    # Words that may make it a bound, and round figures.
+    *(
+        f"It {words} 93%<!--= share -->."
+        for words in (
+            "never reaches",
+            "is shy of",
+            "trails",
+            "is up to",
+            "never is",
+            "trails 91%<!--given--> and",
+        )
+    ),
+    "It is better than the rate of 81%<!--= share -->.",
+    "It is 93%<!--= share --> at best.",
+    "It is 85%<!--= share --> or so.",
+    "There are some 871<!--= 1000 * share -->.",
+    "There are 900<!--= 1000 * share -->.",
+    "It is $< 0.41$<!--= x -->.",
+    # Numbers that have changed places.
+    "One is 0.57<!--= x --> and one is 0.42<!--= y -->.",
+    "One is 0.56<!--= x --> and one is 0.57<!--= y -->.",
+    "- One is 0.57<!--= x -->.\n- One is 0.42<!--= y -->.",
+    TABLE + "| y | 0.56 |\n| x | 0.41 |\n<!--= x, y -->",
+    TABLE + "| y | 0.56<!--= x --> |\n| x | 0.41<!--= y --> |",
+    # Output that differs by more than its digits.
+    "```pycon\n>>> x > y\nTrue\n```",
+    "```pycon\n>>> x * float('nan')\n0.5\n```",
+    "```pycon\n>>> x - y\n0.15\n```",
+    "```pycon\n>>> x\n0.41\nA sentence.\n```",
     "It is 0.42 at rate 0.30<!--= x -->.",
     "With 0.30 it is lower<!--= x -->.",
     "They are 0.41 and 0.55, which is far from what we hoped<!--= x, y -->.",

@@ -41,7 +41,45 @@ TWINS = [  # text with @ for the binding, a value that it is right for, and one 
     ("about the same, 7,000@", "7000", "7400"),
     # Bounds.
     ("less than 0.6@", "0.54", "0.61"),
-    ("less than 0.6@", "0.6", "0.3"),
+    ("less than 0.6@", "0.6", "0.6001"),
+    # A bound may be loose.
+    ("below 0.9@", "0.3", "0.91"),
+    ("fewer than 5,000@", "4218", "5001"),
+    ("Accuracy is over 80%@", "0.97", "0.79"),
+    ("it tops 80%@", "0.97", "0.799"),
+    ("short of 70%@", "0.41", "0.702"),
+    ("20@ or more", "75", "19"),
+    ("more than 80%@", "0.97", "50"),
+    ("less than 2 million@", "40_000", "3"),
+    # A strict one rules out a whole or exact value.
+    ("more than 731@", "732", "731"),
+    ("fewer than 731@", "730", "np.float64(731)"),
+    ("There are over 731@", "732", "731"),
+    ("below 100%@", "0.99", "1.0"),
+    ("above 0@", "1e-17", "-1e-17"),
+    ("< 1/3@", "Fraction(1, 4)", "Fraction(1, 3)"),
+    ("it is not at least 7@", "6", "7"),
+    ("no more than 731@", "731", "732"),
+    ("less than or equal to 731@", "731", "732"),
+    ("Accuracy is over 89.6%@", "0.896", "0.8959"),
+    # Words that may also state the value must be right both ways.
+    ("the mean over 20@ runs", "20", "50"),
+    ("it is within 0.01@", "0.004", "-5"),
+    ("a maximum of 0.9@", "0.9", "0.3"),
+    ("12@ fail at least once", "12", "50"),
+    ("below the baseline of 71%@", "0.708", "0.712"),
+    ("below the baseline of 71%@", "0.71", "0.3"),
+    ("above the 0.35@ mark", "0.352", "0.348"),
+    ("below the 0.69@ of a coin toss", "0.693", "0.6"),
+    ("it beats 71%@", "0.71", "0.708"),
+    ("it does not hit 71%@", "0.71", "0.712"),
+    ("it is low, not 71%@", "0.712", "0.72"),
+    # A formula that is a sign and a number.
+    ("it is $< 0.55$@", "0.3", "0.553"),
+    ("it is $\\geq -2$@", "-2", "-2.1"),
+    ("it is ${}>2$@", "3", "2"),
+    ("it is never $\\le\\, 10^{-3}$@", "0.1", "1e-4"),
+    ("it is $\\approx 700$@", "731", "760"),
     ("under 1@", "0.3", "1.2"),
     ("at least 0.3@", "0.7 - 0.4", "0.299"),
     ("Above *−0.5*@", "-0.46", "-0.54"),
@@ -136,6 +174,19 @@ def test_a_binding_does_not_pass_for_an_operand(faults, tex):
     assert "<!--is expression -->" in fault
 
 
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("It is $< 0.55$.", "0.55 is not checked"),
+        ("So 0.9<!--given--> $< 0.55$@.", "a relation between numbers in prose"),
+        ("It is $< 0.55 < 0.2$@.", ""),
+        ("$$\n< 0.55\n$$\n@", ""),
+    ],
+)
+def test_a_sign_before_a_number_excuses_nothing(faults, text, fault):
+    assert any(fault in found for found in faults(page(text, 0.3)))
+
+
 def test_agreement_does_not_choose_the_pairing(faults):
     assert faults(page("It has 3 rows, 4 columns and five@ layers.", "3, 4"))
 
@@ -152,6 +203,14 @@ def test_agreement_does_not_choose_the_pairing(faults):
         ("about 4,000@", 5203, "write 5,000"),
         ("7<!--quoted: x -->, 8 and 9@", (7, 9), "3 numbers stand before 2 values"),
         ("half@", 0.3, "write 0.3"),
+        ("negative 0.25@", 0.25, "mend the sign"),
+        ("7 315@<!--given-->", 7315, "`7 315` reads as two numbers"),
+        ("some 7,300@", 7315, "write 7,315, or about 7,300"),
+        ("more than 731@", 731, "write at least"),
+        ("it never reaches 71%@", 0.712, "leave open which side"),
+        ("it never reaches 71%@", 0.708, "leave open which side"),
+        ("it never reaches 71@", 71, "leave open which side"),
+        ("it climbs over 0.2@", 0.9, "write more than"),
         ("96.1@", 0.961, "add its % sign"),
     ],
 )

@@ -15,16 +15,33 @@ def stands_for(numeral: Numeral, wording: Wording, value: Value) -> bool:
     number, step = exactly(value.number) / wording.factor, _step(numeral)
     gap = number - numeral.value
     noise = min(Fraction(value.noise) * (abs(numeral.value) or 1), step / 4)
+    # A float such as 0.896 only comes near its decimal, so it may lie on either side. A count does not.
+    if wording.is_strict and (not value.noise or (numeral.value * wording.factor).denominator == 1):
+        noise = Fraction(0)
+        if not gap:
+            return False
     if abs(gap) <= noise:
         return True
-    if wording.side:  # rounded toward the side that keeps the words true
-        return wording.side != "unclear" and 0 < gap * _direction(wording) < step - noise
+    if wording.side:
+        if wording.side == "unclear" or gap * _direction(wording) < 0:
+            return False
+        if wording.rounding == "nearest":
+            return stands_for(numeral, Wording(wording.factor), value)
+        return abs(gap) < step - noise or not (wording.rounding or _may_lack_scale(numeral, wording, value))
     if wording.about and numeral.style != "scientific":
         is_past = wording.about == "nearly" and abs(number) > abs(numeral.value) > 0
         return abs(gap) <= (step if is_past else _rough_step(numeral)) / 2 + noise
     if _is_exact(numeral, wording):
         return False
     return numeral.matches(value.number if wording.factor == 1 else number)
+
+
+def _may_lack_scale(numeral: Numeral, wording: Wording, value: Value) -> bool:
+    """Whether the value may be in percent or millions already, so that 50 would pass for "above 90%"."""
+    size, factor = abs(exactly(value.number)), abs(wording.factor)
+    if numeral.percent or factor < 1:
+        return size > 1
+    return factor > 1 and size < min(factor, Fraction(1000))
 
 
 def _is_exact(numeral: Numeral, wording: Wording) -> bool:
@@ -90,24 +107,48 @@ def advice(numeral: Numeral, wording: Wording, value: Value, right: str | None) 
     if not is_finite(value.number):
         return "mend the code"
     number = exactly(value.number)
+    if wording.factor < 0 < number and not wording.side:
+        return "the word or sign before it makes it negative, and the value is positive; mend the sign"
     if (wording.factor != 1 and numeral.matches(number)) or (
         numeral.percent and numeral.matches(number / 100)
     ):
         return "the binding must give the whole number that a reader sees, as 0.5 for 50%"
     if not numeral.percent and numeral.figures > 1 and wording.factor == 1 and numeral.matches(100 * number):
         return "if it is a percentage, add its % sign or multiply the binding by 100"
-    if wording.side == "unclear":
-        return "these words leave open which side the value lies on; write at least, at most or about"
     if wording.side:
-        rule = f"a bound is the value rounded {'down' if wording.side == 'above' else 'up'}"
-        return f"{rule}, so write {right or 'it in figures'}, or put about before the number"
+        return _advice_on_bound(numeral, wording, value, right)
     if right:
-        return f"write {right}"
+        is_rough = not wording.about and stands_for(numeral, replace(wording, about="about"), value)
+        return f"write {right}" + f", or about {numeral.text}" * is_rough
     number /= wording.factor
     digits = _in_digits(number * 100 if numeral.percent else number) + "%" * numeral.percent
     if _is_exact(numeral, wording) and stands_for(numeral, replace(wording, about="about"), value):
         return f"{numeral.text} means exactly that, so write {digits}, or about {numeral.text}"
     return f"write {digits}, or mend the code"
+
+
+def _advice_on_bound(numeral: Numeral, wording: Wording, value: Value, right: str | None) -> str:
+    if wording.rounding == "nearest":
+        return (
+            "the number may be a bound or the value itself; for a bound, put it right after "
+            "below or above, and for the value, set it off with a comma or brackets"
+        )
+    if wording.side == "unclear":
+        return "these words leave open which side the value lies on; write less than, more than or about"
+    plain, inclusive = ("more than", "at least") if wording.side == "above" else ("less than", "at most")
+    gap = exactly(value.number) / wording.factor - numeral.value
+    if not gap:
+        return (
+            f"these words rule out the number itself, so write {inclusive}; "
+            'if the binding gives the limit, name that, as in "above a rate of 2"'
+        )
+    if gap * _direction(wording) < 0:
+        return (
+            f"that is on the wrong side, so write {right or 'it in figures'}, or put about before the number"
+        )
+    if _may_lack_scale(numeral, wording, value):
+        return "the binding must give the whole number that a reader sees, as 0.5 for 50%"
+    return f"these words do not always set a bound; write {plain} if they do, or else give the value"
 
 
 def _in_digits(number: Fraction) -> str:

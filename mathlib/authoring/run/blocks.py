@@ -16,6 +16,7 @@ from typing import Any
 from mathlib.authoring.example import describe as describe_example
 from mathlib.authoring.numerals import altered
 from mathlib.authoring.report import Output
+from mathlib.authoring.run.edits import differs_only_in_digits
 from mathlib.authoring.run.figures import figure_output, is_drawn, open_figures
 from mathlib.authoring.run.modules import recording_modules
 from mathlib.authoring.run.outputs import Screen, TooMuchOutput
@@ -182,7 +183,9 @@ def _run_example(state: State, fence: Fence, example: doctest.Example) -> None:
         # Output where the code prints nothing may be a line of code that has lost its prompt.
         if example.exc_msg is not None or not got:
             state.all_ran = False
-        elif not re.search("```|~~~|\t", got) and not (flags & doctest.ELLIPSIS and "..." in want):
+        elif not re.search("```|~~~|\t", got) and (
+            not want or differs_only_in_digits(want.replace("<BLANKLINE>", ""), got)
+        ):
             _propose(state, fence, first, example, got)
     elif state.alter:
         for number in re.finditer(r"\d+(?:\.\d+)?", want):

@@ -1,14 +1,15 @@
 """Hold a page's written numbers, and its claims in words, to the values of its code."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from mathlib.authoring.numerals import Numeral, altered, exactly
-from mathlib.authoring.report import Check, Edit, Status
+from mathlib.authoring.report import Check, Status
 from mathlib.authoring.run.agreement import advice, mended, stands_for, telling_apart
-from mathlib.authoring.run.edits import are_safe
+from mathlib.authoring.run.edits import Proposals, Wrong
 from mathlib.authoring.run.state import FAILED, State
 from mathlib.authoring.run.values import Value, flatten, is_typed_in, parse
 from mathlib.authoring.source import between
@@ -21,6 +22,7 @@ from mathlib.authoring.source.wording import wording_of
 
 GIVEN = "Chosen by the author, and not computed."
 IN_WORDS = "A number in words, which no binding checks."
+SPLIT = re.compile(r"(?:\d+[ \u00a0,'’])+\Z")  # as in 4 218, or 0,55
 
 
 @dataclass
@@ -29,12 +31,15 @@ class Numbers:
     settled: set[int] = field(default_factory=set)  # offsets of the numbers that need nothing more
     bound: dict[int, float] = field(default_factory=dict)  # true values, by the offset where a number ends
     values: dict[int, list[Value]] = field(default_factory=dict)  # of each binding, by its offset
-    edits: dict[int, Edit] = field(default_factory=dict)  # by the offset of the number
     excused: dict[int, int] = field(default_factory=dict)  # how far marks have read from each offset
 
     @cached_property
     def pairing(self) -> Pairing:
         return Pairing(self.state.page)
+
+    @cached_property
+    def proposals(self) -> Proposals:
+        return Proposals(self.state.page)
 
     def record(self, numeral: Numeral, status: Status, detail: str) -> None:
         self.settled.add(numeral.start)
@@ -73,13 +78,12 @@ class Numbers:
         values = self.values[mark.start] = self._read(mark, result)
         found, is_certain = self.pairing.take(mark, len(values))
         surplus = self.pairing.left_over(mark) if len(values) > 1 else 0
-        wrong: list[tuple[Numeral, Value, str | None]] = []
+        wrong: Wrong = []
         for index, (numeral, value) in enumerate(zip(found, values, strict=True)):
             name = mark.argument if len(values) == 1 else f"value {index + 1} of {mark.argument}"
             wording = wording_of(page, numeral)
             self.record(numeral, "checked", f"{name} is {value.in_full()}")
             self.bound[numeral.end] = value.over(wording.factor)
-            self.edits.pop(numeral.start, None)  # two bindings of one number may want different digits
             if wording.unread:
                 is_certain = False
                 state.fault(numeral.start, wording.unread)
@@ -87,14 +91,18 @@ class Numbers:
                 right = mended(numeral, wording, value, "-" if page.formula_at(numeral.start) else "−")
                 written = " ".join(f"{wording.words} {numeral.text}".split())
                 shown, cure = telling_apart(numeral, value), advice(numeral, wording, value, right)
-                if surplus:  # the pairs may all be shifted
+                if head := SPLIT.search(page.text, max(0, numeral.start - 40), numeral.start):
+                    cure = (
+                        f"`{head[0]}{numeral.text}` reads as two numbers, so if it is one, "
+                        "write it as in 1,234.5"
+                    )
+                elif surplus:  # the pairs may all be shifted
                     cure = f"see first why {len(values) + surplus} numbers stand before {len(values)} values"
                 state.fault(numeral.start, f"written {written}, but {name} is {shown}; {cure}")
                 wrong.append((numeral, value, right))
             elif state.alter:
                 self._alter(numeral, value, mark)
-        if wrong and is_certain and are_safe(page, wrong, values):
-            self.edits |= {n.start: page.document.edit(n.start, n.end, new) for n, _, new in wrong if new}
+        self.proposals.add(found, values, wrong, is_certain=is_certain)
 
     def _alter(self, numeral: Numeral, value: Value, mark: Mark) -> None:
         """Read the passage again with one digit changed, against the values that its bindings gave."""

@@ -81,4 +81,4 @@ def _walk(state: State) -> None:
         elif fence:
             run_fence(state, fence)
         start = end
-    state.report.edits += numbers.edits.values()
+    state.report.edits += numbers.proposals.edits()

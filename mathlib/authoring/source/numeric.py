@@ -26,6 +26,9 @@ ONE = re.compile(rf"[{{(+{W}]*{N}(?:[}}).,;{W}]|/{W})*")
 BETWEEN = re.compile(
     rf"{BRACKETS}|[,;:&.±× {W}]|/{W}|\\(?:times|pm|[lcvd]?dots|%)|(?<!{N})[-+]?\\infty|(?<![{N}{W})\]}}])\+"
 )
+# An inline formula may open with one of these, as in $< 0.55$. It then reads as that sign does in prose.
+LEADS = {"<": r"<|\\lt", ">": r">|\\gt", "≤": r"≤|\\le(?:q|qslant)?", "≥": r"≥|\\ge(?:q|qslant)?"}
+LEADS |= {"≈": r"≈|\\approx|\\sim"}
 ARITHMETIC = re.compile(
     r"""[-−+*/·^!|_\d] | \\\| | (?<![a-zA-Z\\])e(?![a-zA-Z]) | \\(?:begin|end)\{[vV]matrix\}
       | \\(?:[dtc]?frac|sqrt|[dt]?binom|cdot|div|over|mp|pi|infty|log|ln|exp|(?:arc)?(?:sin|cos|tan)h?|max|min
@@ -35,7 +38,7 @@ ARITHMETIC = re.compile(
 
 
 def kind_of(formula: Formula, numerals: list[Numeral]) -> Kind | None:
-    """None if the formula holds a symbol or a relation. `numerals` are those of its mathematics."""
+    """None if the formula holds a symbol, or relates two things. `numerals` are those of its mathematics."""
     if not numerals:
         return None
     characters = list(formula.tex)
@@ -43,6 +46,9 @@ def kind_of(formula: Formula, numerals: list[Numeral]) -> Kind | None:
         at = numeral.start - formula.at
         characters[at : at + len(numeral.text)] = [N, *[""] * (len(numeral.text) - 1)]
     shape = WORDS.sub(W, LAYOUT.sub("", ROW.sub(";", "".join(characters))))
+    if lead := lead_of(formula):
+        rest = SPACE.sub("", re.sub(LEADS[lead], "", shape, count=1)).replace("{}", "")
+        return "number" if ONE.fullmatch(rest) else None
     is_mixed = N * 2 in shape  # as in 2\frac12
     shape = re.sub(" +", " ", SPACE.sub(" ", shape)).replace(" +", "+").replace(" -", "-")
     if re.search(rf"(?:^|[^{N}}}){W} /]) ?{W} ?[-+(/^_]", shape):
@@ -53,6 +59,12 @@ def kind_of(formula: Formula, numerals: list[Numeral]) -> Kind | None:
         is_product = re.search(rf"[{N})\]] ?[(\[]|[)\]] ?{N}", shape)
         return "expression" if is_mixed or is_product else "list"
     return None if BETWEEN.sub("", ARITHMETIC.sub("", shape)).strip(N) else "expression"
+
+
+def lead_of(formula: Formula) -> str:
+    """The sign of a bound or an "about" that opens an inline formula, if one does."""
+    leads = (sign for sign, tex in LEADS.items() if re.match(rf"[\s{{}}]*(?:{tex})(?![a-zA-Z])", formula.tex))
+    return "" if formula.display else next(leads, "")
 
 
 def is_unit_power(formula: Formula, mask: str) -> bool:

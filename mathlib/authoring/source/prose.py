@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from mathlib.authoring.numerals import Numeral
 from mathlib.authoring.source.blocks import Block
 from mathlib.authoring.source.inline import COMMENT, EXEMPT, FORMULA, MARKUP, Formula
-from mathlib.authoring.source.numeric import Kind
+from mathlib.authoring.source.numeric import Kind, lead_of
 
 NUMBER, PART = "\ue010", "\ue011"  # a number, and a fraction in words
 STAND_INS = f"{NUMBER}{PART}{EXEMPT}{FORMULA}"
@@ -65,11 +65,12 @@ def read_prose(
         is_part = numeral.style == "word" and numeral.value.denominator > 1
         spans.append((numeral.start, numeral.end, EXEMPT if numeral.label else PART if is_part else NUMBER))
     for formula in formulas:
-        stand_in = SIGNS.get(formula.tex.strip(), NUMBER if formula.start in numeric else FORMULA)
+        stand_in = lead_of(formula) + NUMBER if formula.start in numeric else FORMULA
+        stand_in = SIGNS.get(formula.tex.strip(), stand_in)
         spans.append((formula.start, formula.end, stand_in))
     for span in spans:
         put(*span)
-    starts = sorted(start for start, _, new in spans if new in STAND_INS and seen[start] == new)
+    starts = sorted(start for start, _, new in spans if new[-1] in STAND_INS and seen[start] == new)
     shown = re.sub(rf"[_{COMMENT}{MARKUP}]|(?<! )\*|\*(?! )", "", "".join(seen))
     shown = re.sub(" ?\n ?", "\n", re.sub("  +", " ", shown)).lstrip()
     places = (match.start() for match in re.finditer(f"[{STAND_INS}]", shown))

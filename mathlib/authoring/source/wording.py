@@ -1,7 +1,7 @@
 """What the words and signs around a number do to it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -30,7 +30,7 @@ ABOUT = re.compile(
     rf"|(?<![~\w{NUMBER}])[~∼] ?)\Z"
 )
 BOUND = re.compile(
-    rf"(?i)(?:\b(?:(?P<below>{BELOW})|(?P<above>{ABOVE})|(?:better|worse) than"
+    rf"(?i)(?:\b(?:(?P<below>{BELOW})|(?P<above>{ABOVE})|(?:better|worse) than|beats?"
     r"|(?P<most>at (?:the )?(?:very )?most|a maximum of)"
     r"|(?P<least>at (?:the )?(?:very )?least|a minimum of)) "
     r"|(?:(?P<less><=?|[≤⩽])|(?P<more>(?<![-=])>=?|[≥⩾])) ?)\Z"
@@ -47,6 +47,22 @@ DENIES = re.compile(
     r"(?: (?!(?:that|which|who|when|where|if|and|but|not|never)\b)\S*[^ .,;:?!]){0,6}) \Z"
 )
 MAY_DENY = re.compile(rf"(?i){NOT}\b(?:(?! (?:and|but|so|because|while) |[.,;:?!] ).)*\Z")
+# These do not always set a limit, as in "the mean over 20 runs". Right after "is", over and under do.
+TWO_SENSES = re.compile(r"(?i)(?:over|under|within|a m\w+mum of) ")
+AFTER_IS = re.compile(
+    r"(?i)\b(?:is|are|was|were|be|stays?|remains?) (?:not |never |still |well |just )?(?:over|under) \Z"
+)
+ALLOWS_EQUAL = re.compile(r"(?i)equal|most|least|m\w+mum|within|[=≤≥⩽⩾]")
+# In "below the baseline of 96%" a binding may give the baseline, or what lies below it.
+NAMED_LIMIT = re.compile(
+    r"(?i)\b(?:(?P<below>below|beneath|short of)|above|beyond) (?:the|an?|its) "
+    r"(?P<name>(?:[\w'’-]+ ){1,2}of )?\Z"
+)
+# A rising value that never reaches a number stays below it, and a falling one above.
+DENIED_VERB = re.compile(
+    r"(?i)(?:\b(?:not|never|cannot|fail\w* to)|n['’]t) (?!(?:only|just|the|an?|all|its|at|by|in|of|to) )"
+    r"(?:quite |yet |even )?[a-z]+ (?:to )?\Z"
+)
 
 UNITS = "mm cm km nm µm μm g kg mg s ms ns µs μs h min px pt Hz kHz MHz GHz dB kB KB MB GB TB x st nd rd th D"
 KNOWN_BEFORE = f" ([{{\"“‘'«$€£¥~∼≈<>≤≥⩽⩾=+±#/:.,;|×→—–‑-…{CODE}"
@@ -69,6 +85,9 @@ class Wording:
 
     factor: Fraction = Fraction(1)
     side: Side | None = None
+    is_strict: bool = False  # the words rule out the number itself
+    # How close the value must be, if the words may also state it: rounded to its side, or to the nearest.
+    rounding: Literal["sided", "nearest"] | None = None
     about: Literal["about", "nearly"] | None = None
     words: str = ""  # those before the number that set `side` or `about`
     unread: str = ""  # the fault, if the reader sees another number than the checker does
@@ -78,10 +97,8 @@ def wording_of(page: Page, numeral: Numeral) -> Wording:
     formula = page.formula_at(numeral.start)
     if formula and not (page.numeric.get(formula.start) == "number" and numeral.start in page.mathematical):
         return Wording()
-    span, text = formula or numeral, page.prose.text
-    at = page.prose.index[span.start]
-    before = text[max(0, at - WINDOW) : at].rpartition("\n")[2]
-    after = text[at + 1 : at + WINDOW].partition("\n")[0]
+    span = formula or numeral
+    before, after = around(page, span.start)
     if formula:  # its own words, as in $2\text{ million}$
         before += "".join(f"{words} " for words in _words(page.text[formula.at : numeral.start]))
         after = "".join(f" {words}" for words in _words(page.text[numeral.end : formula.end])) + after
@@ -98,8 +115,14 @@ def wording_of(page: Page, numeral: Numeral) -> Wording:
         )
     if about := ABOUT.search(before):
         return Wording(factor, about="nearly" if about["short"] else "about", words=about[0])
-    side, words = _side(before, after)
-    return Wording(factor, side, words=words)
+    return replace(_bound(before, after), factor=factor)
+
+
+def around(page: Page, start: int) -> tuple[str, str]:
+    """The prose before and after a number or formula, within its paragraph or cell."""
+    text, at = page.prose.text, page.prose.index[start]
+    before, after = text[max(0, at - WINDOW) : at], text[at + 1 : at + WINDOW]
+    return before.rpartition("\n")[2], after.partition("\n")[0]
 
 
 def _words(tex: str) -> list[str]:
@@ -142,15 +165,31 @@ def _unknown(page: Page, numeral: Numeral, before: str, after: str) -> str:
     return re.sub(f"[{NUMBER}{PART}{EXEMPT}{FORMULA}]", "…", " ".join(sign.replace(COMMENT, "").split()))
 
 
-def _side(before: str, after: str) -> tuple[Side | None, str]:
-    if not (bound := BOUND.search(before)):
-        trailing = TRAILING_BOUND.match(after)
-        return (None if not trailing else "below" if trailing.lastgroup else "above"), ""
-    kind, clause = bound.lastgroup, before[: bound.start()]
-    is_below = kind in ("below", "most", "less")
+def _bound(before: str, after: str) -> Wording:
+    if bound := BOUND.search(before):
+        is_firm = not TWO_SENSES.match(bound[0]) or bool(AFTER_IS.search(before))
+        side, is_denied = _side(bound, bound.lastgroup)
+        is_strict = is_firm and side != "unclear" and bool(ALLOWS_EQUAL.search(bound[0])) == is_denied
+        words = "not " * is_denied + bound[0]
+        return Wording(side=side, is_strict=is_strict, rounding=None if is_firm else "sided", words=words)
+    if trailing := TRAILING_BOUND.match(after):
+        # In "12 fail at least once" the words belong to what follows.
+        is_firm = trailing[0].startswith(" or ") or not re.match(r" \w", after[trailing.end() :])
+        return Wording(side="below" if trailing.lastgroup else "above", rounding=None if is_firm else "sided")
+    if (named := NAMED_LIMIT.search(before)) and (named["name"] or not after.startswith((" of ", " that "))):
+        side, is_denied = _side(named, "below" if named["below"] else "above")
+        return Wording(side=side, rounding="nearest", words="not " * is_denied + named[0])
+    if denied := DENIED_VERB.search(before):
+        return Wording(side="unclear", is_strict="reach" in denied[0], words=denied[0])
+    return Wording()
+
+
+def _side(bound: re.Match[str], kind: str | None) -> tuple[Side, bool]:
+    """Where the value lies, and whether a denial has turned the words around."""
+    clause, is_below = bound.string[: bound.start()], kind in ("below", "most", "less")
     if denial := DENIES.search(clause):
         is_below, clause = not is_below, clause[: denial.start()]
     # A "not" further off may or may not turn the bound around.
     if not kind or (kind in ("below", "above") and MAY_DENY.search(clause)):
-        return "unclear", bound[0]
-    return "below" if is_below else "above", "not " * bool(denial) + bound[0]
+        return "unclear", False
+    return "below" if is_below else "above", bool(denial)
