@@ -107,6 +107,8 @@ def _is_stale(page: Page, numeral: Numeral, number: Fraction) -> bool:
     wording = wording_of(page, numeral)
     if numeral.style == "word" or "\n" in numeral.text or wording.side or wording.factor != 1:
         return False
+    if not page.document.is_written(numeral.start, numeral.end):  # a macro may serve other formulas too
+        return False
     if not numeral.value:
         return numeral.negative and not numeral.rounded(number)  # only the sign of −0.00 goes
     factors = (-1, 10, Fraction(1, 10)) if numeral.figures > 1 else (-1,)
