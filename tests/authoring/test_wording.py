@@ -28,6 +28,8 @@ TWINS = [  # text with @ for the binding, a value that it is right for, and one 
     ("5%@", "0.054", "0.056"),
     ("12@", "12.4", "12.6"),
     ("zero@", "-1e-17", "0.1"),
+    ("between minus one@ and one", "-1", "1"),
+    ("between $0$@ and one half", "0", "1"),
     # About.
     ("about 3@", "2.6", "2.4"),
     ("roughly **7,000**@ g", "7400", "7600"),

@@ -17,6 +17,7 @@ WINDOW = 160  # characters of prose, which is more than a clause needs
 
 # "It is minus 3" has a sign, and "the loss minus 3" a subtraction.
 TAKES_A_SIGN = "is are was were be of to at about equals than below above over under least most"
+TAKES_A_SIGN += " between and or from by with near toward towards reaches gives"
 NEGATED = re.compile(
     rf"(?i)(?:\bnegative |(?:^|\b(?P<word>{any_of(TAKES_A_SIGN.split())} ))minus |(?<![^ (])(?:{MINUS}))\Z"
 )
@@ -151,9 +152,15 @@ def _unknown(page: Page, numeral: Numeral, before: str, after: str) -> str:
     """The sign or word, if any, that makes this number part of another."""
     may_be_factorial = page.mask[(page.formula_at(numeral.start) or numeral).end] == "!"
     found = UNKNOWN_BEFORE.search(before) or UNKNOWN_AFTER.match(after)
+    if before.lower().endswith("between ") and after.startswith(" and "):
+        found = None
     if numeral.style == "word":
         found = found or IN_A_LONGER_NUMBER.search(page.mask, max(0, numeral.start - WINDOW), numeral.start)
-        if numeral.text[:2] in ("a ", "an") and numeral.value < 1 and before.endswith(f"{NUMBER} and "):
+        if (
+            numeral.text[:2] in ("a ", "an")
+            and numeral.value < 1
+            and re.search(rf"(?<!between ){NUMBER} and \Z", before)
+        ):
             return "… and"
     sign = found[0] if found else ""
     if not sign and before and before[-1] not in KNOWN_BEFORE:
