@@ -72,6 +72,10 @@ class Node:
         """What the reader's tip should say of how it was worked out."""
         return ""
 
+    def spread(self) -> float:
+        """If its latest value came from a sample: the typical size of what was sampled."""
+        return 0.0
+
     def untested(self, at: Point) -> str:
         """What a whole trial, of which this was the last point, has left out."""
         return ""

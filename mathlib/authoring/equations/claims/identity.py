@@ -9,6 +9,7 @@ from functools import reduce
 
 import numpy as np
 
+from mathlib.authoring.equations.claims import samples
 from mathlib.authoring.equations.claims.conditions import Region, inputs_of, regions
 from mathlib.authoring.equations.claims.verdict import Verdict
 from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
@@ -261,6 +262,8 @@ class Trial:
             if tally.left_out and not tally.tested:
                 raise tally.left_out
             if tally.doubt and not tally.is_precise:
+                if samples.is_sampled(tally.step):
+                    raise FormulaError(tally.label + samples.too_uncertain(tally.doubt), tally.step.right.at)
                 raise FormulaError(
                     f"{tally.label}this is too uncertain to judge: rounding may move its sides by "
                     f"{largest(tally.doubt.slack):.1e}; use a domain, or code, that loses fewer digits",
@@ -324,6 +327,9 @@ def _weigh(tally: Tally, step: Comparison, gap: Gap, table: Table) -> None:
     """Sides that may both be zero agree, whatever their errors. Others must be known to some digits."""
     allowed = (step.within or 0) * (step.sign == r"\approx")
     size, slack = max(largest(gap.left.data), largest(gap.right.data)), largest(gap.slack) - allowed
+    if samples.is_sampled(step):
+        tally.is_precise, tally.doubt = samples.can_judge(step, gap), gap
+        return
     if size > 0 and slack <= PRECISION * size:
         tally.is_precise = True
         return

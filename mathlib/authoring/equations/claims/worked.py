@@ -13,6 +13,7 @@ from typing import NoReturn
 
 import numpy as np
 
+from mathlib.authoring.equations.claims import samples
 from mathlib.authoring.equations.claims.conditions import Region, regions
 from mathlib.authoring.equations.claims.figures import is_result, is_rounded, numerals, with_values
 from mathlib.authoring.equations.claims.identity import NOT_MET, Identity, NotMetError
@@ -51,6 +52,7 @@ class Example:
                 worked = Worked(self, point, measured=True).check()
             except FormulaError:
                 raise FormulaError(f"{error}{self.advice}", error.at) from None
+        verdict.how += samples.vouch(self.chain, point)
         verdict.traced |= {end: value.data for end, value in worked.traced.items()}
         if self.page is not None:
             verdict.how.append(
