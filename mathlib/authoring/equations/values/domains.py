@@ -6,13 +6,18 @@ A declaration calls one of the functions at the end after the word `in`.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
+from mathlib.authoring.equations.values.laws import Discrete, Law, Normal, Uniform, from_scipy
+
 MAX_ENTRIES = 100_000
 LEAST_CHANCE = 1e-6  # probabilities are positive, so a corner of the simplex is met this far inside
+EXTREME_SCORE = 5.2  # a random variable goes farther out once in ten million draws
+MOST_LISTED = 200  # of a distribution's values, for a claim to be tried at each
 Shape = int | tuple[int, ...]
 
 
@@ -33,6 +38,10 @@ class Domain:
     weights: Sequence[float] | None = None  # their probabilities, for a random variable
     ends: tuple[float, float] | None = None  # between which a search may move each entry
     smooth = True  # whether a value may be moved by very little
+
+    def reaches(self, number: float) -> bool:
+        """Whether it is worth asking for this number in each entry."""
+        return bool(self.ends and self.ends[0] <= number <= self.ends[1])
 
     def draw(self, rng: Generator) -> Any:
         raise NotImplementedError
@@ -173,6 +182,59 @@ class Draws(Domain):
         return self.function(rng)
 
 
+class Random(Domain):
+    """A variable with a distribution. Outside an expectation it is tried at typical and extreme values."""
+
+    def __init__(self, law: Law) -> None:
+        _shape(law.shape)
+        self.law, self.shape, self.smooth = law, law.shape, law.is_continuous and law.is_entrywise
+        if isinstance(law, Discrete) and not (law.shape or law.is_cut) and law.count <= MOST_LISTED:
+            self.values = [outcome.value for outcome in law.outcomes()]
+
+    @cached_property
+    def ends(self) -> tuple[float, float] | None:  # type: ignore[override]
+        if not self.smooth:
+            return None
+        low, high = float(np.max(self._at(-EXTREME_SCORE))), float(np.min(self._at(EXTREME_SCORE)))
+        return (low, high) if low < high else None
+
+    def _at(self, scores: Any) -> Any:
+        value = self.law.at(np.broadcast_to(scores, (1, self.law.dimension)))[0]
+        return value if self.shape else value.item()
+
+    def draw(self, rng: Generator) -> Any:
+        return self._at(rng.standard_normal(self.law.dimension))
+
+    def reaches(self, number: float) -> bool:
+        """The ends of a continuous variable's range have no chance, so a claim may fail there."""
+        if not self.law.is_entrywise or (self.smooth and not self.ends):
+            return False
+        if self.smooth:
+            return self.law.support[0] < number < self.law.support[1]
+        return bool(np.all(self.law.density(number) > 0))
+
+    def pick(self, rng: Generator, how: Pick) -> Any:
+        if how.kind in ("low", "high"):
+            return self._at(EXTREME_SCORE * (1 if how.kind == "high" else -1))
+        if how.kind not in ("number", "mixed"):
+            return self.draw(rng)
+        # No search goes past the ends, so what lies beyond the formula's own numbers is tried here.
+        wanted = how.numbers if how.kind == "number" else (*how.numbers, *(2 * n for n in how.numbers))
+        if wanted and (how.kind == "number" or rng.random() < 0.6):
+            number = wanted[int(rng.integers(len(wanted)))]
+            if self.reaches(number):
+                number = float(number) if self.smooth or number % 1 else int(number)
+                return np.full(self.shape, number) if self.shape else number
+        return self._at(rng.uniform(-EXTREME_SCORE, EXTREME_SCORE, self.law.dimension))
+
+    def holds(self, value: Any) -> bool:
+        if np.shape(value) != self.shape:
+            return False
+        if self.law.is_continuous and not isinstance(self.law, Uniform):
+            return bool(np.all((self.law.support[0] <= value) & (value <= self.law.support[1])))
+        return bool(np.all(self.law.density(value) > 0))
+
+
 def _shape(shape: Shape) -> tuple[int, ...]:
     sizes = tuple(map(int, shape)) if hasattr(shape, "__iter__") else (int(shape),)
     if math.prod(sizes) > MAX_ENTRIES:
@@ -230,4 +292,32 @@ def draws(function: Callable[[Generator], Any]) -> Domain:
     return Draws(function)
 
 
-DOMAINS = {f.__name__: f for f in (reals, integers, indices, choice, probabilities, outcomes, draws)}
+def _broadcast(shape: Shape, *parameters: Any) -> tuple[int, ...]:
+    if not all(np.isfinite(parameter).all() for parameter in parameters):
+        raise ValueError("the parameters of a distribution must be finite")
+    return _shape(np.broadcast_shapes(_shape(shape), *map(np.shape, parameters)))
+
+
+def normal(mean: Any = 0, deviation: Any = 1, shape: Shape = ()) -> Domain:
+    """A normal random variable, or an array of independent ones. It takes the deviation, not the variance."""
+    mean, deviation = np.asarray(mean, float), np.asarray(deviation, float)
+    if (deviation < 0).any():
+        raise ValueError("normal needs a deviation that is not negative")
+    return Random(Normal(mean, deviation, _broadcast(shape, mean, deviation)))
+
+
+def uniform(low: Any = 0, high: Any = 1, shape: Shape = ()) -> Domain:
+    """A random variable that is spread evenly from `low` to `high`, or an array of independent ones."""
+    low, high = np.asarray(low, float), np.asarray(high, float)
+    if not (low < high).all():
+        raise ValueError("uniform needs low < high")
+    return Random(Uniform(low, high, _broadcast(shape, low, high)))
+
+
+def distributed(frozen: Any, shape: Shape = ()) -> Domain:
+    """A random variable with a distribution from `scipy.stats`, or an array of independent ones."""
+    return Random(from_scipy(frozen, _shape(shape)))
+
+
+RANDOM_DOMAINS = {f.__name__: f for f in (outcomes, normal, uniform, distributed)}
+DOMAINS = {f.__name__: f for f in (reals, integers, indices, choice, probabilities, draws)} | RANDOM_DOMAINS

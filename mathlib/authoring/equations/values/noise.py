@@ -32,6 +32,7 @@ class Shaken(Point):
     def __init__(self, origin: Point, spacing: float, step: int) -> None:
         super().__init__(origin.space, origin.seed, origin.pick)
         self.origin, self.distance, self.step, self.given = origin, spacing * step, step, origin.given
+        self.variant = (spacing, step)
         self.fixed = {name: self._input(name) for name in origin.fixed}
 
     def _find(self, symbol: Symbol) -> Any:

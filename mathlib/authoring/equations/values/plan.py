@@ -57,9 +57,8 @@ class Plan:
     def _numbers(self) -> tuple[float, ...]:
         own = list(dict.fromkeys(abs(number) for number in self.numbers))[:MOST_OWN_NUMBERS]
         small = (0, 1, 0.5, 2, 3, 4) if self.thorough else (0, 1)
-        ranges = [domain.ends for domain in self.domains.values() if domain.ends]
         wanted = dict.fromkeys(signed for number in (*small, *own) for signed in (number, -number))
-        return tuple(number for number in wanted if any(low <= number <= high for low, high in ranges))
+        return tuple(number for number in wanted if any(d.reaches(number) for d in self.domains.values()))
 
     def _picks(self) -> Iterator[Pick]:
         ranges = [domain.values for domain in self.domains.values() if isinstance(domain.values, range)]

@@ -31,6 +31,7 @@ class Space:
     work: int = 0  # a count of terms and runs of code. Unlike time, it is the same on every machine
     nesting: int = 1  # how many times the enclosing sums repeat the current one
     reached: set[tuple[int, int]] = field(default_factory=set)  # which branches of which nodes were taken
+    means: dict[Any, Any] = field(default_factory=dict)  # expectations, by what each depends on
 
     def point(self, seed: int | None, pick: Pick = RANDOM) -> "Point":
         """The seed None takes each free symbol from the page's variable of that name."""
@@ -57,6 +58,9 @@ class Point:
     redraw = False
     exact = False  # whether each free real number is taken as the decimal that it prints as
     neighbors: tuple["Point", ...] = ()  # where a search has found this point, others that would do as well
+    batch = 0  # how many draws the symbols in `batched` hold at once, along a last axis
+    batched: frozenset[str] = frozenset()
+    variant: tuple[float, ...] = ()  # tells apart points with the same values, at which code gives others
 
     def __init__(self, space: Space, seed: int | None, pick: Pick = RANDOM) -> None:
         self.space, self.table, self.seed, self.pick = space, space.table, seed, pick
