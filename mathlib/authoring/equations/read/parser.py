@@ -17,6 +17,7 @@ from mathlib.authoring.equations.read.tokens import CLOSERS, Token, closing, com
 
 Level = Literal["sum", "term", "product"]  # from the loosest to the tightest
 NUMBER, SYMBOL, SIDE_BY_SIDE, CONDITION = "a number", "a symbol", "side by side", "a condition"
+SUBJECT = "what has a distribution"
 BRACKETS = ("(", "[", r"\{")
 ENDS = {"", ",", ";", "&", "\\\\", r"\mid", *RELATIONS, *CONNECTIVES, *CLOSERS}
 
@@ -81,6 +82,7 @@ class Parser:
     bound: frozenset[str] = frozenset()  # letters that an enclosing construct binds, and no fence declares
     index: int = 0
     stop: str = ""  # the bar that would close an open one
+    head: tuple[Token, ...] = ()  # for a relation: the first side of its chain
 
     def over(self, tokens: list[Token], *bound: str) -> Self:
         return replace(self, tokens=tokens, bound=self.bound | set(bound), index=0, stop="")
@@ -148,10 +150,11 @@ class Parser:
                 raise self.unreadable(sign)
         if not all(parts) or not (head or first):
             raise FormulaError("this relation lacks a side", tokens[0].start if tokens else None)
-        left = first = first if first and not head else self.side(head)
+        opening = self.over(head)._opened(SUBJECT, 0) if head and signs and signs[0].text == r"\sim" else None
+        left = first = first if first and not head else self.side(head, opening)
         steps = []
         for sign, part in zip(signs, parts, strict=True):
-            steps.append(RELATERS[sign.text](self, left, sign, part))
+            steps.append(RELATERS[sign.text](replace(self, head=tuple(head)), left, sign, part))
             left = steps[-1].right
         return Chain(first, tuple(steps))
 
