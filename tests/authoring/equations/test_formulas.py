@@ -174,7 +174,7 @@ WRONG = {
     r"a = \beta z": r"\beta is not declared",
     r"a^{[2]} = a a": "a^{[2]} is not declared",
     r"a = \int_0^1 z": r"\int",
-    r"a \propto z": r"\propto",
+    r"a \propto z": "not proportional",
     r"{a+y}^2 = (a+y)^2": "invisible",
     r"1/2a = \frac{1}{2a}": "two ways",
     r"w = w^\top": "×",
