@@ -32,6 +32,7 @@ class Domain:
     values: Sequence[Any] | None = None  # all of them, if there are finitely many and each is drawn whole
     weights: Sequence[float] | None = None  # their probabilities, for a random variable
     ends: tuple[float, float] | None = None  # between which a search may move each entry
+    support: tuple[float, float] | None = None  # all that each real entry stands for, beyond what is tried
     smooth = True  # whether a value may be moved by very little
 
     def draw(self, rng: Generator) -> Any:
@@ -61,6 +62,7 @@ class Box(Domain):
     shape: tuple[int, ...] = ()
     smooth: bool = True
     values: Sequence[int] | None = None
+    support: tuple[float, float] | None = None
 
     def draw(self, rng: Generator) -> Any:
         low, high = self.ends
@@ -185,7 +187,7 @@ def reals(low: float = -3, high: float = 3, shape: Shape = (), *, open: bool = F
     if not (math.isfinite(low) and math.isfinite(high) and low < high):
         raise ValueError("reals needs finite ends with low < high")
     margin = 1e-3 * (high - low) * open
-    return Box((low + margin, high - margin), _shape(shape), smooth=True)
+    return Box((low + margin, high - margin), _shape(shape), smooth=True, support=(low, high))
 
 
 def integers(low: int, high: int, shape: Shape = ()) -> Domain:
