@@ -17,6 +17,7 @@ from mathlib.authoring.equations.read.tokens import CLOSERS, Token, closing, com
 
 Level = Literal["sum", "term", "product"]  # from the loosest to the tightest
 NUMBER, SYMBOL, SIDE_BY_SIDE, CONDITION = "a number", "a symbol", "side by side", "a condition"
+AHEAD = "a factor that only what follows can tell"  # its openers are tried before every factor
 BRACKETS = ("(", "[", r"\{")
 ENDS = {"", ",", ";", "&", "\\\\", r"\mid", *RELATIONS, *CONNECTIVES, *CLOSERS}
 
@@ -199,7 +200,7 @@ class Parser:
         return is_letter or bool(match and not match.symbol.function)
 
     def factor(self) -> Node:
-        node = self.primary()
+        node = next(filter(None, (opener(self, AHEAD) for opener in OPENERS[AHEAD])), None) or self.primary()
         while (text := self.peek()) in SCRIPTERS or text == "'":
             if text in ("^", "_", "'"):
                 node = self.scripted(node, self.scripts())
