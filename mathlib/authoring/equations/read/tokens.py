@@ -108,6 +108,8 @@ def _tokens(tex: str, offset: int) -> list[Token]:
     depth = grids = 0
     for match in TOKEN.finditer(tex):
         token = _token(match, offset)
+        if re.fullmatch(r"\\left\s*\.", match[0]) and _is_closed_by_bar(tex, match.start()):
+            token = Token(r"\lvert", match.start() + offset, match.end() + offset, ".")
         if not token or (not depth and GROUPED_COMMA.match(tex, match.start())):
             continue
         grids += (token.text == r"\begin") - (token.text == r"\end")
@@ -122,6 +124,14 @@ def _tokens(tex: str, offset: int) -> list[Token]:
                 token.start,
             )
     return _undecorated(tokens)
+
+
+def _is_closed_by_bar(tex: str, start: int) -> bool:
+    depth = 0
+    for found in re.finditer(r"\\(left|right)(?![a-zA-Z])\s*(\||\\r?vert)?", tex[start:]):
+        if not (depth := depth + (1 if found[1] == "left" else -1)):
+            return bool(found[2])
+    return False
 
 
 def _is_in_parentheses(before: list[Token]) -> bool:
