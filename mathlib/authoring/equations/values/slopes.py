@@ -5,15 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.polynomial import chebyshev
 
 from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
 from mathlib.authoring.equations.values.arrays import is_line, rearranged, within_limit
-from mathlib.authoring.equations.values.estimate import Real, Value, every, largest
+from mathlib.authoring.equations.values.chebyshev import DEGREE, LAST, NODES, TO_COEFFICIENTS
+from mathlib.authoring.equations.values.estimate import EPSILON, Real, Value, every, largest
+from mathlib.authoring.equations.values.limits import Curve, shaped, stacked
 
 METHOD = "Derivatives are extrapolated differences of the forward code."
 MAX_ENTRIES = 2500
 RUNG = 32  # by how much the step changes from one try to the next
 MOST_RUNGS = 8
+MAX_ORDER = 6
 GOOD = 2e-9  # a relative error that is not worth another try
 
 
@@ -162,3 +166,30 @@ def _best(stencils: list[Stencil], best: Value | None = None) -> Value:
             best = Value(np.where(is_better, data, best.data), np.where(is_better, error, best.error))
     assert best
     return best
+
+
+def higher(curve: Curve, x: float, order: int) -> Value:
+    """A derivative of the polynomial that fits the function over as wide a span as any does.
+
+    Differences of differences would lose a third of their digits at each order.
+    """
+    if not 0 <= order <= MAX_ORDER:
+        raise FormulaError(f"a derivative may be of order 0 to {MAX_ORDER}, not {order}")
+    middle = curve(x)
+    if not order:
+        return middle
+    weights = chebyshev.chebval(0, chebyshev.chebder(np.eye(DEGREE + 1), order)) @ TO_COEFFICIENTS
+    for halving in range(48):
+        radius = max(abs(x), 1) / 2**halving
+        values = [curve.finite(x + radius * node) for node in NODES.tolist()]
+        if not all(values):
+            continue
+        data, error = stacked([value for value in values if value])
+        size, misfit = abs(data).max(axis=0), abs(LAST @ data).max(axis=0)
+        noise = error.max(axis=0) + 4 * EPSILON * size
+        if (misfit <= 16 * noise).all():
+            found, doubt = weights @ data, abs(weights).sum() * (noise + misfit)
+            if (doubt <= 1e-4 * (abs(found) + (size + 1e-6) * radius**order)).all():
+                return shaped(found / radius**order, doubt / radius**order, middle)
+            break
+    raise FormulaError(f"it has no derivative of order {order} here that can be told from rounding")
