@@ -120,7 +120,7 @@ class Side(Node):
         if not np.isfinite(value.data).all():
             if np.isnan(value.data).any():
                 raise FormulaError("it is NaN; mend it, narrow the domain, or state a condition")
-            if r"\infty" not in self.tex and not self.node.bare.is_symbol:
+            if r"\infty" not in self.tex and not (self.node.bare.is_symbol or self.node.bare.approximate):
                 raise FormulaError("it is infinite or too large for a float; mend it, or narrow the domain")
         return value
 

@@ -52,6 +52,7 @@ class Example:
             except FormulaError:
                 raise FormulaError(f"{error}{self.advice}", error.at) from None
         verdict.traced |= {end: value.data for end, value in worked.traced.items()}
+        verdict.how += filter(None, (part.method() for part in self.chain.parts))
         if self.page is not None:
             verdict.how.append(
                 "Worked out at the page's values: each number is its true value, correctly rounded."
