@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from mathlib.authoring.equations.claims.antiderivative import ADVICE, differentiated, may_lack_constant
 from mathlib.authoring.equations.claims.conditions import inputs_of, regions
 from mathlib.authoring.equations.claims.figures import is_result, is_rounded, numerals
 from mathlib.authoring.equations.claims.identity import Identity
+from mathlib.authoring.equations.claims.tending import is_tending, pieces
 from mathlib.authoring.equations.claims.worked import Example
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.node import Chain, Condition, Relation, Side
@@ -51,6 +53,9 @@ def classify(statement: Statement, context: Context, *, is_last: bool) -> Iterat
         yield from _chain(chains[0], conditions, replace(context, general=True))
     for connective, pair in zip(statement.connectives, pairwise(chains), strict=True):
         for premise, conclusion in (pair, pair[::-1])[: 1 + (connective == r"\iff")]:
+            if is_tending(conclusion, (*conditions, premise)):
+                yield from _chain(conclusion, (*conditions, premise), replace(context, general=True))
+                continue
             opening = f"`{_text(premise)}` holds and `{_text(conclusion)}` does not: "
             labels, page = (opening,) * len(conclusion.steps), context.worked
             yield Identity(
@@ -109,7 +114,16 @@ def _chain(chain: Chain, conditions: tuple[Condition, ...], context: Context) ->
     steps, is_long = chain.steps, len(chain.steps) > 1
     if not steps:
         return
-    if context.worked is None:
+    table = context.space.table
+    if is_tending(chain, conditions):
+        for piece, rest in pieces(chain, conditions, context.space):
+            if isinstance(piece, Chain):
+                yield from _chain(piece, rest, context)
+            else:
+                yield Identity((piece,), rest, page=None if context.worked is None else dict(context.worked))
+    elif slopes := differentiated(chain, table):
+        yield Identity(slopes.steps, conditions)
+    elif context.worked is None:
         yield from Unmarked(chain, conditions, context).claims()
     elif context.within is None:
         yield Example(chain, conditions, context.worked, context.bound, int(is_long))
@@ -135,7 +149,7 @@ class Unmarked:
         self.general = set(range(len(self.steps)))
         self.at_page: list[range] = []  # the positions of sides that are worked out at the page's values
         self.constant: list[range] = []  # and of those whose rounded value is claimed for all values
-        self.advice = ""
+        self.advice = ADVICE * may_lack_constant(self.chain, self.table)
 
     def claims(self) -> Iterator[Claim]:
         for run in _runs(self.chain) if self.context.within is None else ():

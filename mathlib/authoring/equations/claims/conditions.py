@@ -10,6 +10,7 @@ import numpy as np
 from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
 from mathlib.authoring.equations.node import Chain, Condition, Node, Relation
 from mathlib.authoring.equations.notation.comparisons import STRICT, Comparison
+from mathlib.authoring.equations.notation.limits import Tends
 from mathlib.authoring.equations.notation.logic import AllOf, AnyOf, Not
 from mathlib.authoring.equations.notation.matrices import Entry, symbol_of
 from mathlib.authoring.equations.notation.sets import Membership, Roster
@@ -24,13 +25,13 @@ MOST_ALTERNATIVES = 64
 OFFSETS = (1e-6, 1e-3)  # from a boundary, as shares of the domain's width
 
 
-def _alternatives(condition: Condition, negated: bool = False) -> list[tuple[Condition, ...]]:
+def alternatives(condition: Condition, negated: bool = False) -> list[tuple[Condition, ...]]:
     """The ways in which it can hold, each as single relations that hold together."""
     if isinstance(condition, Not):
-        return _alternatives(condition.inner, not negated)
+        return alternatives(condition.inner, not negated)
     if isinstance(condition, Chain | AllOf | AnyOf):
         items = condition.steps if isinstance(condition, Chain) else condition.items
-        each = [_alternatives(item, negated) for item in items]
+        each = [alternatives(item, negated) for item in items]
         if isinstance(condition, AnyOf) != negated:
             return [way for ways in each for way in ways]
         ways = list(itertools.islice(itertools.product(*each), MOST_ALTERNATIVES + 1))
@@ -49,7 +50,9 @@ def inputs_of(nodes: Iterable[Node], table: Table, held: frozenset[str] = frozen
 
 
 def regions(conditions: Sequence[Condition], claimed: Sequence[Node], table: Table) -> list["Region"]:
-    return [Region(way, claimed, table) for way in _alternatives(AllOf(tuple(conditions)))]
+    """Where a symbol tends narrows no other, so that is left out."""
+    ways = alternatives(AllOf(tuple(conditions)))
+    return [Region(tuple(r for r in way if not isinstance(r, Tends)), claimed, table) for way in ways]
 
 
 @dataclass

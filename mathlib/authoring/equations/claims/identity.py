@@ -13,16 +13,19 @@ from mathlib.authoring.equations.claims.conditions import Region, inputs_of, reg
 from mathlib.authoring.equations.claims.verdict import Verdict
 from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
 from mathlib.authoring.equations.node import Condition, Node, Objection, Relation
+from mathlib.authoring.equations.notation.binding import Limiting
 from mathlib.authoring.equations.notation.comparisons import STRICT, Comparison, Gap
 from mathlib.authoring.equations.notation.numbers import Constant, Number
 from mathlib.authoring.equations.symbols import Table
-from mathlib.authoring.equations.values.estimate import SAFETY, largest
+from mathlib.authoring.equations.values.estimate import SAFETY, UNDERFLOW, largest
+from mathlib.authoring.equations.values.limits import NoLimitError
 from mathlib.authoring.equations.values.plan import Plan
 from mathlib.authoring.equations.values.points import Point, Space
 from mathlib.authoring.equations.values.search import coordinates, descend
 
-LEAST_POINTS = 12  # however much they cost
+LEAST_POINTS = 12
 WORK_BUDGET = 12_000
+FEWEST_POINTS, GREAT_WORK = 4, 150_000  # for a formula as costly as a double integral
 MOST_DRAWS = 1000  # in search of points that meet the conditions
 MOST_SOLVED = 24  # of the points, how many are worth a search for a root
 SEARCH_TRIES = {True: 90, False: 400}  # with code to run, and without
@@ -65,6 +68,7 @@ class Tally:
     doubt: Gap | None = None  # a gap that was forgiven, though its sides were not precise
     room: list[tuple[float, float, Point]] = field(default_factory=list)  # absolute and relative
     closest: float = math.inf
+    slacks: list[float] = field(default_factory=list)  # the gap that each ordinary point would have forgiven
 
 
 class Trial:
@@ -107,7 +111,9 @@ class Trial:
                 seen.add(key)
             solves -= bool(region.equations) and is_ordinary
             self._try(point, is_ordinary=is_ordinary, solving=solves > 0)
-            if self.count >= LEAST_POINTS and self.ordinary and self.space.work - start > WORK_BUDGET:
+            work = self.space.work - start
+            is_costly = work > GREAT_WORK and self.is_lenient and self.ordinary >= FEWEST_POINTS
+            if is_costly or (self.count >= LEAST_POINTS and self.ordinary and work > WORK_BUDGET):
                 plan.combinations = []  # so that the tip does not claim them all
                 break
         for tally in self.tallies:
@@ -120,6 +126,7 @@ class Trial:
             if not part.children[2:] and not part.names and not isinstance(part, Condition):
                 with suppress(*NO_VALUE, NotImplementedError):
                     is_arithmetic = any(isinstance(inner, Number | Constant) for inner in part.parts)
+                    is_arithmetic &= not any(isinstance(inner, Limiting) for inner in part.parts)
                     if is_arithmetic and (value := part.value(self.space.point(0))).single:
                         yield value.data
 
@@ -170,7 +177,7 @@ class Trial:
             try:
                 objection = self._objection(tally, met, exact=is_ordinary and self.ordinary <= 2)
             except FormulaError as error:
-                if is_ordinary or not self.is_lenient:
+                if is_ordinary or not self.is_lenient or _has_no_limit(error):
                     raise
                 tally.left_out = error
                 continue
@@ -188,6 +195,7 @@ class Trial:
             gap = self._allowing_lost_digits(step, gap)
         objection = step.objection_to(gap)
         tally.tested += 1
+        tally.slacks += [largest(gap.slack)] * (point.pick.kind == "random")
         if not tally.is_precise:
             _weigh(tally, step, gap, self.table)
         if not step.is_equation:
@@ -227,13 +235,14 @@ class Trial:
         """Drive the sides together from where they were closest, by their gap and by its share of them."""
         region, rooms, tally.room = self.region, [room for room in tally.room if not room[2].neighbors], []
         tries = SEARCH_TRIES[step.has_code(self.table)] // (4 if costly else 1)
+        budget = self.space.work + GREAT_WORK if self.is_lenient else math.inf
         # Sides that touch may not be about to cross, so a search starts from the closest that do not.
         rooms = [room for room in rooms if room[0] > 0] or rooms
         for measure in (0, 1) if rooms else ():
 
             def score(point: Point, measure: int = measure) -> float:
                 met = region.place(point, solving=False)
-                if not met or not met.is_inside(region.inputs):
+                if not met or not met.is_inside(region.inputs) or self.space.work > budget:
                     return math.inf
                 gap = step.gap(met)
                 is_crossed = step.sign != r"\ne" and np.any(gap.size < -1000 * gap.slack)
@@ -285,6 +294,9 @@ class Trial:
         for tally in self.tallies:
             step = tally.step
             lines += ["Points where a side is undefined, as at a kink, are left out."] * bool(tally.left_out)
+            is_limiting = any(isinstance(part, Limiting) for part in step.parts)
+            if is_limiting and step.sign == "=" and (slack := np.median(tally.slacks or [0])) > UNDERFLOW:
+                lines.append(f"At a typical point, a gap of over {slack:.0e} would have shown.")
             if tally.closest < math.inf and free:
                 nearest = f"came within {tally.closest:.2g}" if tally.closest else "met"
                 lines.append(f"In a search for a counterexample, the sides of {SIGNS[step.sign]} {nearest}.")
@@ -298,6 +310,11 @@ SIGNS = {"<": "<", ">": ">", r"\le": "≤", r"\ge": "≥", r"\ne": "≠"}
 
 class NotMetError(FormulaError):
     """No point meets the conditions."""
+
+
+def _has_no_limit(error: BaseException | None) -> bool:
+    """A divergence is a counterexample even at a special point, where a method that fails is none."""
+    return error is not None and (isinstance(error, NoLimitError) or _has_no_limit(error.__cause__))
 
 
 def _located(error: Exception, condition: Node) -> FormulaError:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from mathlib.authoring.equations.claims.tending import is_approach
 from mathlib.authoring.equations.node import Condition
 from mathlib.authoring.equations.notation.logic import AllOf, AnyOf, Not
 
@@ -19,6 +20,7 @@ LEADS = {
     "suppose": "suppos(?:e|ing)|assum(?:e|ing)",
     "if": "if|when|whenever|provided|(?:as|so) long as",
     "for": "where|for|at|with|let|set|setting|take|taking|choose|choosing|given|in the case",
+    "as": "as|in the limit(?: as| of)?|letting|sending",
 }
 LEAD = re.compile(rf"\b(?:{'|'.join(f'(?P<{k}>{v})' for k, v in LEADS.items())})(?: that)?(?P<noun>{NOUN})$")
 OPENS_SENTENCE = re.compile(r"(?:^|[;:] )(?:(?:now|but|and|so|then|even|however|likewise),? )?$")
@@ -100,6 +102,8 @@ def lead_of(clause: Clause) -> str:
     found = LEAD.search(clause.words[-120:])
     if not found or (found["noun"] and not clause.is_simple):
         return ""
+    if found["as"]:  # before anything else it means "because" or "like"
+        return "if" if is_approach(clause.condition) else ""
     return next(kind for kind in LEADS if found[kind])
 
 

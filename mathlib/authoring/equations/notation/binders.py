@@ -1,94 +1,39 @@
 """Sums, products and extremes over an index, which they bind."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property, reduce
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.node import Condition, Node
-from mathlib.authoring.equations.notation.sets import Range, Set, read_set
-from mathlib.authoring.equations.notation.symbols import LOCAL
-from mathlib.authoring.equations.read.atoms import Scripts, read_base
-from mathlib.authoring.equations.read.names import match_symbol
+from mathlib.authoring.equations.notation.binding import Binder, Limiting, curve_of, infinite_sign, read_term
+from mathlib.authoring.equations.notation.optima import read_optimum
+from mathlib.authoring.equations.notation.ranges import Indexed, Subscript, read_subscript, unwritten_index
+from mathlib.authoring.equations.notation.sets import Range, Set
 from mathlib.authoring.equations.read.parser import BRACKETS, Parser, named, opens
-from mathlib.authoring.equations.read.signs import RELATIONS
-from mathlib.authoring.equations.read.tokens import Token, commas, outermost, split
-from mathlib.authoring.equations.symbols import Table
 from mathlib.authoring.equations.values import arrays
-from mathlib.authoring.equations.values.estimate import Value, add, difference, rounded
+from mathlib.authoring.equations.values.estimate import Value, add, difference, exactly, rounded
+from mathlib.authoring.equations.values.limits import NoLimitError
 from mathlib.authoring.equations.values.points import Point
+from mathlib.authoring.equations.values.series import series
 
-KINDS = {key: word for word in ("max", "min", "argmax", "argmin") for key in named(word)}
+EXTREMES = ("max", "min", "sup", "inf")
+KINDS = {key: word for word in (*EXTREMES, "argmax", "argmin") for key in named(word)}
 KINDS |= {r"\sum": "sum", r"\prod": "prod", r"\text{arg max}": "argmax", r"\text{arg min}": "argmin"}
-MISTAKEN_FOR = {"max": r"\min", "min": r"\max", "sum": r"\prod", "prod": r"\sum"}
-FILTERS = (r"\ne", "<", ">", r"\le", r"\ge")
-
-
-@dataclass(frozen=True)
-class Binder(Node):
-    """A construct in whose body a variable runs over something, and so means nothing outside."""
-
-    variable: str
-    span: Node
-    body: Node
-
-    @property
-    def scope(self) -> tuple[Node, ...]:
-        """The children in which the variable is bound."""
-        return tuple(child for child in self.children if child is not self.span)
-
-    @cached_property
-    def names(self) -> frozenset[str]:
-        inside = frozenset[str]().union(*(node.names for node in self.scope))
-        return inside - {self.variable} | self.span.names
-
-    def inputs(self, table: Table, held: frozenset[str] = frozenset()) -> frozenset[str]:
-        inside = (node.inputs(table, held | {self.variable}) for node in self.scope)
-        return self.span.inputs(table, held).union(*inside)
-
-    @property
-    def operands(self) -> tuple[Node, ...]:
-        return (self.body,)
-
-
-def read_variable(p: Parser, tokens: list[Token], *, declared: bool = False) -> str:
-    """The name of a letter that is being bound. With `declared`, it must have a domain of its own."""
-    match = match_symbol(tokens, 0, p.source.table)
-    is_whole = match and match.end == len(tokens) and not match.parameters and match.rest == Scripts()
-    if match and is_whole and (match.symbol.free or not declared):
-        return match.symbol.name
-    base = read_base(tokens, 0)
-    if not base or base[1] != len(tokens) or declared:
-        written = p.source.text(tokens)
-        raise p.error(
-            f"give {written} its limits, or declare its range, as in `{written} | an index | i in indices(n)`"
-        )
-    return LOCAL + base[0]
-
-
-def local_letters(variables: Sequence[str]) -> set[str]:
-    return {variable.removeprefix(LOCAL) for variable in variables if variable.startswith(LOCAL)}
-
-
-@dataclass(frozen=True)
-class Declared(Set):
-    """The domain of a free symbol."""
-
-    name: str
-    kinked = False
-
-    def members(self, at: Point) -> Sequence[Any]:
-        if (values := at.domain(self.name).values) is None:
-            raise FormulaError(
-                f"{self.name} has no finite range to run through; use one, or add <!--stated: reason -->"
-            )
-        return values
-
-    def inputs(self, table: Table, held: frozenset[str] = frozenset()) -> frozenset[str]:
-        return table.inputs(table.uses(self.name), held)
+OF_FEW = {"sup": "max", "inf": "min"}
+MISTAKEN_FOR = {
+    "max": r"\min",
+    "min": r"\max",
+    "sup": r"\inf",
+    "inf": r"\sup",
+    "sum": r"\prod",
+    "prod": r"\sum",
+}
+MISTAKEN_FOR |= {"argmax": r"\arg\min", "argmin": r"\arg\max"}
+OF_NOTHING = {"sum": 0, "prod": 1}
 
 
 @dataclass(frozen=True)
@@ -98,40 +43,36 @@ class Over(Binder):
     keep: Condition | None = None
 
     @staticmethod
-    @opens(*KINDS, r"\arg")
+    @opens(*KINDS, *named("arg"))
     def read(p: Parser, key: str) -> Node | None:
-        if key == r"\arg" and p.peek() not in (r"\max", r"\min"):
+        if key not in KINDS and not (p.peek() and KINDS.get(p.tokens[p.index].key) in ("max", "min")):
             return None
-        kind = KINDS.get(key) or "arg" + p.take().text[1:]
-        if kind in MISTAKEN_FOR:
-            p.source.may_swap(p.taken, MISTAKEN_FOR[kind])
+        kind = KINDS.get(key) or "arg" + KINDS[p.take().key]
+        p.source.may_swap(p.taken, MISTAKEN_FOR[KINDS[p.taken.key]])
         scripts = p.scripts()
-        if scripts.sub:
-            return Over._with_range(p, kind, scripts.sub, scripts.sup)
-        if kind not in ("max", "min") or scripts.sup or p.peek() not in BRACKETS:
+        if not scripts.sub and kind in EXTREMES and not scripts.sup and p.peek() in BRACKETS:
+            return Extreme(OF_FEW.get(kind, kind), p.read_all(p.bracketed()))
+        sub = scripts.sub or (unwritten_index(p, kind) if not scripts.sup else [])
+        if not sub:
             raise p.error(rf"give \{kind} its index, as in \{kind}_{{i=1}}^{{m}}")
-        return Extreme(kind, p.read_all(p.bracketed()))
+        if kind not in OF_NOTHING and not scripts.sup and (optimum := read_optimum(p, kind, sub)):
+            return optimum
+        return Over._around(p, OF_FEW.get(kind, kind), read_subscript(p, kind, sub, scripts.sup))
 
     @staticmethod
-    def _with_range(p: Parser, kind: str, sub: list[Token], sup: list[Token]) -> Node:
-        signs, parts = [sub[cut].text for cut in outermost(sub, RELATIONS)], split(sub, RELATIONS)
-        letters, keep = commas(parts[0]), None
-        span: Set | None = None
-        if signs == [r"\le", r"\le"] and not sup:
-            letters, span = commas(parts[1]), Range(p.read(parts[0]), p.read(parts[2]))
-        elif signs == ["="] and sup:
-            span = Range(p.read(parts[1]), p.read(sup))
-        elif signs == [r"\in"] and not sup:
-            span = read_set(p, parts[1])
-        elif sup or signs[1:] or (signs and signs[0] not in FILTERS):
-            raise p.error(rf"write the range of \{kind} as _{{i=1}}^{{m}}, _{{h \in H}} or a declared index")
-        elif signs:
-            keep = p.chain(sub)
-        variables = [read_variable(p, letter, declared=span is None) for letter in letters]
-        outer, p.bound = p.bound, p.bound | local_letters(variables)
-        node, p.bound = p.term(), outer
-        for variable in reversed(variables):
-            node = Over(variable, span or Declared(variable), node, kind, keep)
+    def _around(p: Parser, kind: str, subscript: Subscript) -> Node:
+        if kind.startswith("arg") and len(subscript.spans) > 1:
+            raise p.error(rf"\{kind} over finite ranges takes one index; use a set of pairs as one symbol")
+        node, keep = read_term(p, list(subscript.spans)), subscript.keep
+        for variable, written in reversed(subscript.spans.items()):
+            span = written or Indexed.of(p, variable, node)
+            if isinstance(span, Range) and (infinite_sign(span.first) or infinite_sign(span.last)):
+                if kind not in OF_NOTHING:
+                    raise p.error(rf"\{kind} over all whole numbers cannot be searched; give it a last one")
+                node = Series(variable, span, node, kind, keep)
+            else:
+                node = Over(variable, span, node, kind, keep)
+            keep = None  # it may name every index, so it belongs to the innermost
         return node
 
     def _terms(self, at: Point) -> tuple[list[Point], list[Value]]:
@@ -139,9 +80,19 @@ class Over(Binder):
         with at.space.repeating(len(items)):
             points = [at.replace({self.variable: item}) for item in items]
             points = [inner for inner in points if self.keep.holds(inner)] if self.keep else points
-            if not points:
-                raise FormulaError(f"this {self.kind} has no terms, so it tests nothing; narrow the domain")
+            at.space.reached.add((id(self), bool(points)))
+            # A worked example has no other point at which there could be terms.
+            if not points and (self.kind not in OF_NOTHING or (at.seed is None and at.given >= {*at.fixed})):
+                raise FormulaError(self._without_terms)
             return points, [self.body.value(inner) for inner in points]
+
+    @property
+    def _without_terms(self) -> str:
+        return f"this {self.kind} has no terms, so it tests nothing; mend its range, or the domain"
+
+    def untested(self, at: Point) -> str:
+        has_had = [(id(self), has_terms) in at.space.reached for has_terms in (False, True)]
+        return self._without_terms if has_had == [True, False] else ""
 
     def _best(self, at: Point) -> Point:
         """The first place that no other beats by more than rounding."""
@@ -159,7 +110,43 @@ class Over(Binder):
     def value(self, at: Point) -> Value:
         if self.kind.startswith("arg"):
             return self._best(at).value(self.variable)
-        return reduce(COMBINE[self.kind], self._terms(at)[1])
+        terms = self._terms(at)[1]
+        return reduce(COMBINE[self.kind], terms) if terms else exactly(OF_NOTHING[self.kind])
+
+
+@dataclass(frozen=True)
+class Series(Limiting, Binder):
+    """A sum or a product without an end."""
+
+    span: Range
+    kind: str
+    keep: Condition | None = None
+
+    def found(self, at: Point) -> Value:
+        first, last = infinite_sign(self.span.first), infinite_sign(self.span.last)
+        if first > 0 or last < 0:
+            raise FormulaError(f"this {self.kind} has no terms; its limits are the wrong way round")
+        if first and last:
+            try:
+                return COMBINE[self.kind](self._from(at, 0, 1), self._from(at, 1, -1))
+            except NoLimitError as error:
+                error.sign = 0  # the other half may undo it
+                raise
+        start = arrays.whole((self.span.last if first else self.span.first).value(at), "a limit")
+        return self._from(at, -start, -1) if first else self._from(at, start, 1)
+
+    def _from(self, at: Point, first: int, sign: int) -> Value:
+        curve = curve_of(self.body, self.variable, at, with_landmarks=True)
+
+        def term(count: Value) -> Value:
+            index = exactly(sign * int(count.data))
+            is_kept = not self.keep or self.keep.holds(at.replace({self.variable: index}))
+            return curve.function(index) if is_kept else exactly(OF_NOTHING[self.kind])
+
+        return series(replace(curve, function=term), first, is_product=self.kind == "prod")
+
+    def method(self) -> str:
+        return "An infinite sum or product is seen to converge, and extrapolated from its partial results."
 
 
 def _plus(a: Value, b: Value) -> Value:
@@ -179,7 +166,7 @@ def _better(choose: np.ufunc, a: Value, b: Value) -> Value:
     return a if a.exact is not None and a.exact == b.exact else rounded(data, error, a.flat or b.flat)
 
 
-COMBINE = {
+COMBINE: dict[str, Callable[[Value, Value], Value]] = {
     "sum": _plus,
     "prod": arrays.multiply,
     "max": lambda a, b: _better(np.maximum, a, b),

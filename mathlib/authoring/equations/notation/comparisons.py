@@ -7,6 +7,7 @@ import numpy as np
 
 from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
 from mathlib.authoring.equations.node import Objection, Relation, Side
+from mathlib.authoring.equations.notation.binding import Binder, Limiting, infinite_sign
 from mathlib.authoring.equations.notation.matrices import Listed
 from mathlib.authoring.equations.notation.numbers import is_number
 from mathlib.authoring.equations.read.parser import Parser, relates
@@ -33,6 +34,14 @@ class Gap(NamedTuple):
     slack: Real
 
 
+def _facing(side: Side, other: Side) -> Side:
+    """What is said to be infinite may diverge."""
+    node = side.node.bare
+    if isinstance(node, Limiting) and infinite_sign(other.node):
+        return replace(side, node=replace(node, may_be_infinite=True))
+    return side
+
+
 @dataclass(frozen=True)
 class Comparison(Relation):
     within: float | None = None  # how close the sides of ≈ are said to be
@@ -43,9 +52,12 @@ class Comparison(Relation):
     def read(p: Parser, left: Side, sign: Token, tokens: list[Token]) -> Relation:
         if sign.text in OPPOSITE:
             p.source.may_swap(sign, OPPOSITE[sign.text])
-        right = p.side(tokens)
+        return Comparison.of(left, sign.text, p.side(tokens))
+
+    @staticmethod
+    def of(left: Side, sign: str, right: Side) -> "Comparison":
         is_list = any(isinstance(side.node.bare, Listed) for side in (left, right))
-        return Comparison(left, sign.text, right, any_direction=is_list)
+        return Comparison(_facing(left, right), sign, _facing(right, left), any_direction=is_list)
 
     @property
     def is_equation(self) -> bool:
@@ -67,6 +79,8 @@ class Comparison(Relation):
         if self.any_direction and is_line(left) and is_line(right) and left.data.size == right.data.size:
             return rearranged(right, np.transpose)
         is_zero = is_number(self.left.node, 0) or is_number(self.right.node, 0)
+        for side, value in ((self.left, left), (self.right, right)):  # an empty sum has no shape of its own
+            is_zero |= value.exact == 0 and isinstance(side.node.bare, Binder)
         if (left.single or right.single) and (is_zero or not self.is_equation):
             return right
         raise FormulaError(
@@ -111,6 +125,9 @@ class Comparison(Relation):
         if not self.has_code(at.table):
             return self._widened(self.gap(at.in_fractions()), at, exact=True)
         gap = self._widened(gap, at)
+        is_limiting = any(isinstance(part, Limiting) for part in self.parts)
+        if is_limiting and not any(part.is_symbol and part.has_code(at.table) for part in self.parts):
+            return gap  # the method has told its own error, and there is no code whose noise it could miss
         reach = MOST_NOISE * np.maximum(np.maximum(abs(gap.left.data), abs(gap.right.data)), 1)
         if self.sign in STRICT or self.admits(gap) or not self.admits(gap._replace(slack=gap.slack + reach)):
             return gap
