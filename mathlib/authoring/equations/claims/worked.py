@@ -54,6 +54,7 @@ class Example:
                 raise FormulaError(f"{error}{self.advice}", error.at) from None
         verdict.how += samples.vouch(self.chain, point)
         verdict.traced |= {end: value.data for end, value in worked.traced.items()}
+        verdict.how += filter(None, (part.method() for part in self.chain.parts))
         if self.page is not None:
             verdict.how.append(
                 "Worked out at the page's values: each number is its true value, correctly rounded."

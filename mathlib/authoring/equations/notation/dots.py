@@ -8,7 +8,8 @@ from functools import reduce
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.node import Node
 from mathlib.authoring.equations.notation.arithmetic import Group, Negative, Product, Sum
-from mathlib.authoring.equations.notation.binders import Binder, Over
+from mathlib.authoring.equations.notation.binders import Over
+from mathlib.authoring.equations.notation.binding import Binder
 from mathlib.authoring.equations.notation.functions import Function
 from mathlib.authoring.equations.notation.matrices import GRIDS, PAIRS, Entry, Listed, Matrix
 from mathlib.authoring.equations.notation.numbers import Constant, Known, is_number
