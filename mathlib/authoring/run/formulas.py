@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from mathlib.authoring.equations.claims.case import can_happen, check_case
-from mathlib.authoring.equations.claims.check import check_statements
+from mathlib.authoring.equations.claims.check import check_equality, check_statements
 from mathlib.authoring.equations.claims.classify import Context
 from mathlib.authoring.equations.claims.definition import Definition
 from mathlib.authoring.equations.claims.sentences import Clause, lead_of, sort_clauses
@@ -60,8 +60,9 @@ class Formulas:
                 with self._faults(item):
                     self._claim(item)
         narrowed: dict[Clause, list[Item]] = {}
-        for item in items:
-            for member in (member for group in item.clause.cases for member in group.members):
+        for item in (item for item in items if not item.clause.is_case):
+            groups = [*item.clause.cases, *(group for group, _ in item.clause.equalities)]
+            for member in (member for group in groups for member in group.members):
                 narrowed.setdefault(member, []).append(item)
         for item in items:
             if item.clause.is_case:
@@ -160,13 +161,18 @@ class Formulas:
                 n.start for n in own if n.whole and n.start in self.state.page.mathematical
             )
             return
-        if item.error:
-            raise item.error
+        if item.error or item.clause.problem:
+            raise item.error or FormulaError(item.clause.problem)
         conditions = self._conditions(item.clause)
         if item.definitions and (conditions or any(statement.conditions for statement in item.definitions)):
             raise FormulaError(r"a definition cannot have a condition; write it with \begin{cases}")
         context = Context(
-            self.space, conditions, item.clause.general, not formula.display, bound=self.operands
+            self.space,
+            conditions,
+            item.clause.general,
+            not formula.display,
+            is_said_of_all=item.clause.general,
+            bound=self.operands,
         )
         item.context = marked_context(item, context, self.state)
         if not item.context:
@@ -178,6 +184,8 @@ class Formulas:
             return
         try:
             verdict = check_statements(claimed or item.statements, item.context)
+            for group, lead in item.clause.equalities:
+                check_equality(claimed[-1], group.condition(), lead, item.context, verdict)
         except FormulaError as error:
             item.context = None
             members = (member for group in item.clause.cases for member in group.members)
@@ -195,10 +203,9 @@ class Formulas:
                 "a display cannot be a case; write the case inline, or add <!--stated: reason -->"
             )
         has_numbers = bool(self.numbers.unsettled(formula.start, formula.end))
-        may_report = not clause.is_firm and item.is_equation
+        may_report = not clause.is_firm and (item.is_equation or clause.words.endswith("with"))
         is_needed = (has_numbers or may_report) and any(self._needs(claim, clause) for claim in narrowed)
         if may_report and not is_needed:  # "…, with L = 0" narrows nothing, so it tells of L
-            clause.cases = []
             self._claim(item)
             return
         self._record(formula, "case", "A case that the sentence takes, and not a claim.")
@@ -214,7 +221,7 @@ class Formulas:
 
     def _needs(self, claim: Item, case: Clause) -> bool:
         """Whether the claim would fail without the case. One that was not tested may be taken to."""
-        if not claim.context:
+        if not claim.context or any(case in group.members for group, _ in claim.clause.equalities):
             return True
         try:
             check_statements(

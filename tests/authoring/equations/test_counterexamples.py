@@ -83,6 +83,17 @@ TWINS = [  # symbols, a true claim, a false one
         r"\nabla_w \|Xw - y\|^2 = 0 \implies w = (X^\top X)^{-1} X^\top y",
         r"\nabla_w \|Xw - y\|^2 = 0 \implies w = X^\top y",
     ),
+    (
+        "m: m in integers(3, 5); d: d in integers(2, 3); X: X in reals(shape=(m, d)); y: y in reals(shape=m);"
+        "w: w in reals(-9, 9, shape=d); J: J = np.mean((X @ w - y)**2)",
+        r"\nabla_w J = 0 \iff X^\top X w = X^\top y",
+        r"\nabla_w J = 0 \iff X^\top X w = 2X^\top y",
+    ),
+    (
+        "X: X in reals(shape=(3, 2)); w: w in reals(shape=2)",
+        r"w^\top X^\top X w \ge 0",
+        r"w^\top X^\top X w > 0 \quad \text{for } w \ne 0",
+    ),
     ("w: w in reals(); r: r in reals(0, 1); w_next = w - r * 2 * w", r"w \gets w - 2rw", r"w \gets w + 2rw"),
 ]
 

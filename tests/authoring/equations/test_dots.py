@@ -9,6 +9,15 @@ SYMBOLS = r"""n: n in integers(1, 7); m: m in integers(2, 4); k: k in integers(1
     A: A in reals(shape=(m, n + 1)); F(x_1, \dots, x_n): F(v) = np.sum(np.square(v)); r: r in choice(-3, 1);
     y_t: y(t) = 2**t; D: D = np.diag(x); N: N = n + 1"""
 TWINS = [
+    (r"y_1 + \dots + y_5 = 62", r"y_1 + \dots + y_5 = 63"),
+    (r"a + au + au^2 + \cdots = \frac{a}{1 - u}", r"au + au^2 + \cdots = \frac{a}{1 - u}"),
+    (r"a + au + \cdots = \frac{a}{1 - u}", r"a - au + \cdots = \frac{a}{1 - u}"),
+    (r"1 - u + u^2 - u^3 + \cdots = \frac{1}{1 + u}", r"1 - u + u^2 - \cdots = \frac{1}{1 - u}"),
+    (
+        r"e^a = 1 + a + \frac{a^2}{2!} + \frac{a^3}{3!} + \dots",
+        r"e^u = u + \frac{u^2}{2} + \frac{u^3}{3} + \dots",
+    ),
+    (r"1 + \frac12 + \frac14 + \dots = 2", r"1 + \frac14 + \frac19 + \dots + \frac{1}{n^2} = 2"),
     (r"x_1 + \dots + x_n = \sum_i x_i", r"x_1 + \dots + x_n = n x_1"),
     (
         r"b + w_1 x_1 + w_2 x_2 + \cdots + w_n x_n + a = w^\top x + a + b",
@@ -88,6 +97,7 @@ def test_the_true_twin_passes_and_the_false_one_fails_for_its_slip(judge, true, 
         (r"1 + 2u + \dots + u^n = a", "no pattern"),
         (r"1 + u + \frac{u^2}{2} + \frac{u^3}{6} + \cdots = e^u", "no pattern"),
         (r"1 + \dots + m^n = a", "two ways"),
+        (r"1 + \frac12 + \frac13 + \dots = a", "diverges"),
         (r"a + \dots + a = na", "how many"),
         (r"a = \dots", "no sum"),
         (r"x * w = a", "convolution"),

@@ -20,6 +20,8 @@ VALUES = "w, y, n = 1.0, 1, 4"
         ("$$ J = 0.5 w $$\n<!--worked-->", "$$ J = 0.5 w $$\n<!--worked w=3 -->"),
         (r"$0.3 \times 0.2 = 0.06$<!--given-->", r"$0.3 \times 0.2 = 0.07$<!--given-->"),
         (r"$a = 0.7311 = 0.73$", r"$a = 0.7 = 0.7311$"),
+        (r"$2 \times 4$<!--is np.ones((2, n)).shape -->", r"$4 \times 2$<!--is np.ones((2, n)).shape -->"),
+        (r"$a - 0.7 \approx 0$<!--worked-->", r"$a - y \approx 0$"),
         ("Here $J = 0.5$.", "For all weights, $J = 0.5$."),
         ("With a weight for each unit, $J = 0.5$.", "For each weight, $J = 0.5$."),
         ("It is always so that $J / w^2 = 0.5$ if $w > 0$.", "It is always so that $a = 0.7311$."),

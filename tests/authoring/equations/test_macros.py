@@ -138,8 +138,8 @@ def test_marks_follow_their_numbers_through_a_macro(faults):
 
 def test_fix_rewrites_what_the_author_typed_and_never_a_macro(check, project):
     page = SETUP + (
-        "$\\def\\lr{0.21}\\def\\b#1{\\mathbf{#1}}$ First $\\b{%s}$<!--= rate -->.\n\n"
-        "Then $\\b{x}$ and %s<!--= other -->.\n\nLast $\\lr$<!--= rate -->.\n\n```pycon\n>>> rate\n%s\n```\n"
+        "$\\def\\lr{0.21}\\def\\b#1{\\mathbf{#1}}$ First it is $\\b{%s}$<!--= rate -->.\n\n"
+        "Then $\\b{x}$, and it is %s<!--= other -->.\n\nLast it is $\\lr$<!--= rate -->.\n\n```pycon\n>>> rate\n%s\n```\n"
     )
     fix.apply(check(page % ("0.22", "0.71", "0.25")).edits)
     assert (project / "page.md").read_text() == page % ("0.25", "0.75", "0.25")

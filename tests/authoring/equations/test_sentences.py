@@ -7,6 +7,16 @@ SYMBOLS = r"""z: z in reals(-4, 4); w: w in reals(); y: y in choice(0, 1); a: a 
 P, N, UP, DOWN = "$|z| = z$", "$|z| = -z$", "$z > 0$", "$z < 0$"
 
 RIGHT = [
+    f"If {UP} then {P}, else {N}.",
+    f"If {UP} then {P}. If not, then {N}.",
+    f"If {UP} we have {P}, with $z^3 > 0$.",
+    r"We have $a > \frac12$ when, and only when, $z > 0$.",
+    r"Always $\sigma'(z) \le \frac14$, with equality at $z = 0$.",
+    r"We have $z^2 + 1 \ge 2z$, with equality if and only if $z = 1$.",
+    r"We have $z^2 + w^2 \ge 2zw$, with equality only when $z = w$.",
+    r"Setting $\sigma''(z) = 0$ gives $z = 0$.",
+    r"If $\sigma'(z) = \frac14$, then $z = 0$.",
+    r"For every $z \ne 0$, $\frac{d}{dz} |z| = \operatorname{sign}(z)$.",
     r"$$ |z| = z \quad \text{if } z \ge 0, \qquad |z| = -z \quad \text{otherwise} $$",
     r"$$ |z| = z \quad \text{if } z \ge 0, \qquad |z| = -z \quad \text{if } z < 0 $$",
     r"$$ \begin{aligned} |z| &= z && \text{if } z \ge 0 \\ |z| &= -z && \text{otherwise} \end{aligned} $$",
@@ -65,6 +75,16 @@ RIGHT = [
     r"A map $f: \mathbb{R}^n \to \mathbb{R}$, or $f \colon A \rightarrow B$, and $p(y \mid x)$ claim nothing.",
 ]
 WRONG = [
+    f"If {UP} then {P}, else {P}.",
+    f"If {UP} then {P}, whereas on the left {P}.",
+    f"If {UP} then {P}, and for all scores {P}.",
+    f"If {UP} we have {P}, with $z^2 > 1$.",
+    "We never have $a < 1$.",
+    r"If $z > 1$ then $a > \frac12$, and conversely.",
+    r"Always $\sigma'(z) \le \frac14$, with equality at $z = 1$.",
+    r"We have $z^4 \ge 2z^2 - 1$, with equality if and only if $z = 1$.",
+    r"Setting $\sigma''(z) = 0$ gives $z = \frac{1}{100}$.",
+    r"For every $z$, $\frac{d}{dz} |z| = \operatorname{sign}(z)$.",
     r"$$ |z| = z \quad \text{if } z \ge 0, \qquad |z| = 42z \quad \text{otherwise} $$",
     r"$$ |z| = z \quad \text{if } z \ge 0, \qquad |z| = 42z \quad \text{if } z \le 0 $$",
     r"$$ |z| = z \quad \text{if } z \ge 0, \qquad z^2 = 2z $$",

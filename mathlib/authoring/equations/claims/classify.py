@@ -11,11 +11,15 @@ from mathlib.authoring.equations.claims.identity import Identity
 from mathlib.authoring.equations.claims.tending import is_tending, pieces
 from mathlib.authoring.equations.claims.worked import Example
 from mathlib.authoring.equations.errors import FormulaError
-from mathlib.authoring.equations.node import Chain, Condition, Relation, Side
+from mathlib.authoring.equations.node import Chain, Condition, Node, Relation, Side
+from mathlib.authoring.equations.notation.arithmetic import Product
 from mathlib.authoring.equations.notation.comparisons import EQUALS, Comparison
-from mathlib.authoring.equations.notation.matrices import symbol_of
+from mathlib.authoring.equations.notation.matrices import Listed, symbol_of
 from mathlib.authoring.equations.notation.symbols import Call, Code, Name
+from mathlib.authoring.equations.read.parser import Parser
+from mathlib.authoring.equations.read.source import Source
 from mathlib.authoring.equations.read.statements import Statement
+from mathlib.authoring.equations.read.tokens import split, tokenize
 from mathlib.authoring.equations.symbols import Table
 from mathlib.authoring.equations.values.points import Space
 
@@ -32,6 +36,7 @@ class Context:
     conditions: tuple[Condition, ...] = ()  # the cases that reach it
     general: bool = False  # its sentence says "for every", "always" or the like
     inline: bool = False
+    is_said_of_all: bool = False  # the same, and not only taken so, as for the code of an `is` mark
     worked: Mapping[str, object] | None = None  # the values that a `worked` mark gives
     within: float | None = None
     code: Code | None = None  # what an `is` mark equates its last side with
@@ -88,10 +93,25 @@ def _with_tolerance(chain: Chain, within: float | None) -> Chain:
 def _against_code(
     side: Side, code: Code, conditions: tuple[Condition, ...], context: Context
 ) -> Iterator[Claim]:
+    if isinstance(side.node, Product) and r"\times" in side.tex and _gives_shape(code, context.space):
+        side = replace(side, node=_sizes(side, context.space.table))
     sign = "=" if context.within is None else r"\approx"
     other = Side(code, code.source, side.at)
     step = Comparison(side, sign, other, context.within, any_direction=True)
     yield from _chain(Chain(side, (step,)), conditions, replace(context, general=True, inline=False))
+
+
+def _gives_shape(code: Code, space: Space) -> bool:
+    try:
+        return isinstance(code.raw(space.point(0)), tuple)
+    except FormulaError:  # the test will say so
+        return False
+
+
+def _sizes(side: Side, table: Table) -> Node:
+    """m × d, beside a shape from code, is two sizes in that order and no product."""
+    parser = Parser(tokenize(side.tex, side.at), Source(side.tex, side.at, table))
+    return Listed(tuple(map(parser.read, split(parser.tokens, {r"\times"}))), is_row=False)
 
 
 def _runs(chain: Chain) -> list[range]:
@@ -172,6 +192,7 @@ class Unmarked:
                 self.conditions,
                 tuple(f"step {index + 1} fails: " * is_long for index in general),
                 self.advice or IF_WORKED * may_be_worked,
+                everywhere=self.context.is_said_of_all,
             )
 
     def _sort(self, run: range) -> None:

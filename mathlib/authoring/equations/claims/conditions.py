@@ -139,7 +139,9 @@ class Region:
             return None
         # One entry at a time leaves the others at the special values that the point was chosen for.
         tries = [[axis] for axis in axes[:3]] * is_single + [axes] * (len(axes) > is_single)
-        return next(((root, moving) for moving in tries if (root := solve(point, moving, gaps))), None)
+        rough = any(part.approximate for equation in equations for part in equation.parts)
+        roots = ((solve(point, moving, gaps, rough=rough), moving) for moving in tries)
+        return next(((root, moving) for root, moving in roots if root), None)
 
     def near(self, point: Point, comparison: Comparison, *, on_it: bool) -> Iterator[Point]:
         """Points on either side of where a comparison turns from true to false."""

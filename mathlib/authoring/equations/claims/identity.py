@@ -23,6 +23,7 @@ from mathlib.authoring.equations.values.limits import NoLimitError
 from mathlib.authoring.equations.values.plan import Plan
 from mathlib.authoring.equations.values.points import Point, Space
 from mathlib.authoring.equations.values.search import coordinates, descend
+from mathlib.authoring.equations.values.slopes import KinkError
 
 LEAST_POINTS = 12
 WORK_BUDGET = 12_000
@@ -47,6 +48,7 @@ class Identity:
     labels: tuple[str, ...] = ()  # what opens a message about each step
     advice: str = ""
     page: dict[str, object] | None = None
+    everywhere: bool = False  # it is said of every value, and so of one at a kink too
 
     def check(self, space: Space, verdict: Verdict) -> None:
         space.reached.clear()
@@ -178,7 +180,10 @@ class Trial:
             try:
                 objection = self._objection(tally, met, exact=is_ordinary and self.ordinary <= 2)
             except FormulaError as error:
-                if is_ordinary or not self.is_lenient or _has_no_limit(error):
+                is_refuted = _is_caused_by(
+                    error, (NoLimitError, KinkError) if self.claim.everywhere else NoLimitError
+                )
+                if is_ordinary or not self.is_lenient or is_refuted:
                     raise
                 tally.left_out = error
                 continue
@@ -315,9 +320,9 @@ class NotMetError(FormulaError):
     """No point meets the conditions."""
 
 
-def _has_no_limit(error: BaseException | None) -> bool:
+def _is_caused_by(error: BaseException | None, kinds: type | tuple[type, ...]) -> bool:
     """A divergence is a counterexample even at a special point, where a method that fails is none."""
-    return error is not None and (isinstance(error, NoLimitError) or _has_no_limit(error.__cause__))
+    return error is not None and (isinstance(error, kinds) or _is_caused_by(error.__cause__, kinds))
 
 
 def _located(error: Exception, condition: Node) -> FormulaError:

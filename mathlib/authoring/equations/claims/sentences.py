@@ -14,7 +14,7 @@ from mathlib.authoring.equations.notation.logic import AllOf, AnyOf, Not
 
 NOUN = r"(?: (?:the|an?|its|our|every|all|each|any)(?: [\w'’-]+){0,2}?(?: is| are)?)?"
 LEADS = {
-    "both": "if and only if|when and only when|iff|(?:exactly|precisely) (?:when|if)",
+    "both": r"(?:if|when),? \(?and only (?:if|when)[,)]?|iff|(?:exactly|precisely|just) (?:when|if)",
     "only": "only (?:if|when)",
     "unless": "unless|except (?:when|if|where|for|at)",
     "suppose": "suppos(?:e|ing)|assum(?:e|ing)",
@@ -29,7 +29,12 @@ TRAILS = re.compile(r"(?:[,(] ?)?(?:which )?(?:holds |is true )?")
 JOINS = re.compile(rf"(?P<comma>,)? ?(?P<word>and|or)?(?P<noun>{NOUN})")
 BREAKS_CLAUSE = re.compile(r"[,;]|\b(?:and|but|while|so|which)\b")
 FOLLOWS = re.compile(r"\b(?:then|so|gives|hence|thus|therefore)\b")
-ENDS_REACH = re.compile(r"\b(?:(?P<otherwise>otherwise|or else)|in general)\b")
+OTHERWISE = "otherwise|else|if not|in the other case"
+ENDS_REACH = re.compile(rf"\b(?:(?P<otherwise>{OTHERWISE})|in general)\b")
+TURNS = re.compile(r"\b(?:but|whereas|while|however|other)\b")  # after a claim, these may start another case
+EQUALITY = re.compile(r"[,(]? ?(?:with|and) equality(?: holds| holding)? ")
+DENIES = re.compile(r"\b(?:(?:never|not|cannot) have|(?:false|not true|not the case) that)$")
+CONVERSE = re.compile(r",? ?(?:and )?(?:conversely|vice versa|the converse holds)\b")
 # "A weight for each unit" counts things, and "For each unit, …" claims something of them all.
 FOR_EVERY = re.compile(
     r"(?:^|[,;:] )for each\b|\b(?:for (?:every|all|any|either|both)|always|never|in general)\b"
@@ -66,6 +71,8 @@ class Clause:
     cases: list["Group"] = field(default_factory=list)  # those that reach this claim
     rivals: list["Clause"] = field(default_factory=list)  # the claims that "or" joins it to
     general: bool = False
+    equalities: list[tuple["Group", str]] = field(default_factory=list)  # "with equality when", and its word
+    problem: str = ""  # why its sentence cannot be checked as it stands
 
     @property
     def words(self) -> str:
@@ -115,6 +122,7 @@ def sort_clauses(clauses: Sequence[Clause], closing: list[Stretch]) -> None:
         narrowing = {
             member
             for claim in clauses
+            if not claim.is_case
             for group in claim.cases
             for member in group.members
             if claim.is_stated or member.inputs & (claim.inputs | _others(claim, member))
@@ -153,7 +161,7 @@ class Passage:
     def read(self) -> None:
         for clause in self.clauses:
             clause.is_case = clause.is_firm = False
-            clause.cases, clause.rivals = [], []
+            clause.cases, clause.rivals, clause.equalities = [], [], []
         index = 0
         while index < len(self.clauses):
             self._advance(index)
@@ -196,13 +204,16 @@ class Passage:
             elif stretch.stop or stretch.start == "block" or (stretch.start and not is_by_display):
                 if stretch.start:
                     self.lists = [level for level in self.lists if level[0] < stretch.indent]
-                if stretch.start == "block" or not re.match(r"(?:then|otherwise)\b", stretch.text):
+                if stretch.start == "block" or not re.match(rf"(?:then|{OTHERWISE})\b", stretch.text):
                     self._begin_sentence()
             for end in ENDS_REACH.finditer(stretch.text):
                 if (
                     end.start() or position or stretch.stop or stretch.start or not index
                 ):  # or it trails a claim
                     self._end_reach(negate=bool(end["otherwise"]))
+            is_turn = TURNS.search(stretch.text) or FOR_EVERY.search(stretch.text)
+            if is_turn and self.spent and not self._is_trailed(index):
+                self.passed, self.active = [*self.passed, *self.active[-1:]], self._base()
             self.general |= bool(FOR_EVERY.search(stretch.text))
             last = stretch.text
         if self.trailed and FOLLOWS.search(last) and self._gap(index) is not None:
@@ -259,6 +270,10 @@ class Passage:
         lead, after = lead_of(group.members[0]), index + len(group.members)
         if not index or self.clauses[index - 1].is_case or (gap := self._gap(index)) is None:
             return False
+        if (found := EQUALITY.match(gap)) and LEAD.fullmatch(gap[found.end() :]):
+            self.clauses[index - 1].equalities.append((group, lead))
+            self._take(group, firm=True)
+            return True
         onward = self._gap(after)
         leads_on = onward is not None and not re.search(r"[;)]|\b(?:and|but|while|so|whereas|or)\b", onward)
         if self._is_trailed(index):
@@ -334,6 +349,9 @@ class Passage:
     def _take(self, group: Group, *, firm: bool) -> None:
         for member in group.members:
             member.is_case, member.is_firm = True, firm or member.is_marked
+            member.cases = [
+                other for other in self.active if other is not group
+            ]  # in case it narrows nothing
 
     def _claim(self, index: int) -> None:
         clause, after = self.clauses[index], self._after(index)[0]
@@ -342,7 +360,11 @@ class Passage:
             self._end_reach(negate=bool(end["otherwise"]))
         clause.cases = list(self.active)
         clause.general = self.general or (is_same_sentence and bool(FOR_EVERY.search(after.text)))
-        self.spent = True
+        self.spent, clause.problem = True, ""
+        if DENIES.search(clause.words[-40:]):
+            clause.problem = "the sentence denies this formula; write the relation that does hold"
+        elif is_same_sentence and clause.cases and CONVERSE.match(after.text):
+            clause.problem = "the converse would go unchecked; join the two formulas by `exactly when`"
         if self._gap(index) in ("or", ", or") and not (previous := self.clauses[index - 1]).is_case:
             clause.rivals = [*previous.rivals, previous]
             for rival in clause.rivals:

@@ -283,9 +283,14 @@ def _correction(numeral: Numeral, value: Value, sign: str) -> str | None:
     # Nobody reads "= 1" as a rounded 0.6, nor a count that is off by one as rounded.
     must_be_exact = numeral.whole and abs(numeral.value) < 100 and sign == "="
     gap, slack = difference(value, exactly(numeral.value))
+    if numeral.whole and not numeral.value and abs(gap) > max(slack, 0.05 * (not must_be_exact)):
+        return r"write more digits" + r", or \approx" * (abs(gap) < 0.05)  # 0.49 is not even about 0
     if _rounds_to(value, numeral) and (not must_be_exact or abs(gap) <= slack):
         return None
-    if must_be_exact and not abs(value.data - np.round(value.data)) <= slack:
+    is_whole = type(value.exact) is int or (
+        value.exact is None and abs(value.data - np.round(value.data)) <= slack
+    )
+    if must_be_exact and not is_whole:
         return r"write more digits, or \approx"
     right = numeral.respelled(value.data if value.exact is None else value.exact, "-")
     return f"write {right}" if right else "mend the number or the code"

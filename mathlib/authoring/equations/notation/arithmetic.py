@@ -244,7 +244,12 @@ class Power(Node):
         count = arrays.whole(exponent, "the power of a matrix")
         if abs(count) > MAX_MATRIX_POWER:
             raise FormulaError(f"the power of a matrix is limited to {MAX_MATRIX_POWER:,}")
-        return arrays.decomposed(lambda matrix: np.linalg.matrix_power(matrix, count), base)
+        try:
+            return arrays.decomposed(lambda matrix: np.linalg.matrix_power(matrix, count), base)
+        except np.linalg.LinAlgError as error:
+            raise FormulaError(
+                r"this matrix has no inverse; state a condition, as in \det A \ne 0"
+            ) from error
 
 
 @dataclass(frozen=True)

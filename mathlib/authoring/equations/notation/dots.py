@@ -8,7 +8,7 @@ from functools import reduce
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.node import Node
 from mathlib.authoring.equations.notation.arithmetic import Group, Negative, Product, Sum
-from mathlib.authoring.equations.notation.binders import Over
+from mathlib.authoring.equations.notation.binders import Over, Series
 from mathlib.authoring.equations.notation.binding import Binder
 from mathlib.authoring.equations.notation.functions import Function
 from mathlib.authoring.equations.notation.matrices import GRIDS, PAIRS, Entry, Listed, Matrix
@@ -68,7 +68,12 @@ def _one_reading(terms: Sequence[Node]) -> list[Node]:
 
 
 def _filled(
-    p: Parser, items: Sequence[Node], build: Callable[[Continued], Node], letter: str = "j"
+    p: Parser,
+    items: Sequence[Node],
+    build: Callable[[Continued], Node],
+    letter: str = "j",
+    *,
+    is_minus: bool = False,
 ) -> list[Node]:
     """The items, with each pattern in place of its dots and of the terms that it takes in."""
     done: list[Node] = []
@@ -81,6 +86,11 @@ def _filled(
             found = fit(head, tail, p.source.table)
         except FormulaError as error:
             raise FormulaError(str(error), p.taken.start) from None
+        following = found.pattern.term(found.first + Linear.of(found.before))
+        if is_minus and found.pattern.algebra.form(following)[0] > 0:
+            raise FormulaError(
+                "the next term of this pattern is not subtracted; write + before the dots", p.taken.start
+            )
         name = f"{LOCAL}{letter}{max(len(term.parts) for term in items)}"  # unlike that of any dots inside
         last = Constant(math.inf) if found.last is None else (found.last - found.first).node()
         term = found.pattern.term(found.first + Linear.of(1, name))
@@ -98,7 +108,11 @@ def _keep_all(p: Parser, operands: list[Operand]) -> None:
 
 
 def _over(kind: str) -> Callable[[Continued], Node]:
-    return lambda terms: Continuing(Over(terms.variable, terms.span, terms.body, kind))
+    def build(terms: Continued) -> Node:
+        over = Series if terms.span.last == Constant(math.inf) else Over
+        return Continuing(over(terms.variable, terms.span, terms.body, kind))
+
+    return build
 
 
 @joins("sum", "+", "-")
@@ -111,7 +125,8 @@ def join_terms(p: Parser, operands: list[Operand]) -> Node:
         for sign, t in zip(node.signs, node.terms, strict=True)
     ]
     _keep_all(p, operands)
-    terms = _filled(p, signed, _over("sum"))
+    is_minus = any(sign == "-" and term == Gap() for sign, term in zip(node.signs, node.terms, strict=True))
+    terms = _filled(p, signed, _over("sum"), is_minus=is_minus)
     return Sum(tuple(terms), "+" * len(terms))
 
 

@@ -233,7 +233,12 @@ def fit(head: Sequence[Node], tail: Sequence[Node], table: Table) -> Fit:
     if not head or len(head) + len(tail) < 2:
         raise FormulaError("dots need a term before them, and another before or after, to show their pattern")
     found = _endless(algebra, head) if not tail else _between(algebra, head, tail)
-    fits = list(itertools.islice(found, MOST_WAYS))
+    # Two terms alone show no step finer than one.
+    fits = [
+        each
+        for each in itertools.islice(found, MOST_WAYS)
+        if each.before + each.after > 2 or all(step.denominator == 1 for step in each.pattern.steps)
+    ]
 
     def rank(each: Fit) -> tuple[int, bool, Fraction]:
         return (

@@ -8,7 +8,7 @@ from mathlib.authoring.equations.read.atoms import is_bracketed, read_base, read
 from mathlib.authoring.equations.read.signs import CONNECTIVES, IN_WORDS, RELATIONS, SEPARATORS
 from mathlib.authoring.equations.read.tokens import Token, closing, commas, outermost, split, tokenize
 
-TAKE_CONDITIONS = (r"\indicator", r"\Pr", "P", "p", "E")
+TAKE_CONDITIONS = (r"\indicator", r"\Pr", "P", "p", "E", "Pr", "Prob", "Var", "Cov")
 NUMBERS = re.compile(
     r"[-+]?(?:[\d.]+(?:\\%)?|(?:[\d.]+\\times)?10\^[-\d{}]+|\\frac[\d{}]+|\d+/\d+)|[\[(][-\d.,]+[])]"
 )
@@ -51,7 +51,7 @@ def _claims(tokens: list[Token]) -> bool:
             if not (is_script or is_argument or is_set) and _claims(inner):
                 return True
         if not is_script and token.text not in ("_", "^"):
-            takes_condition = token.text in TAKE_CONDITIONS or (
+            takes_condition = (token.name or token.text) in TAKE_CONDITIONS or (
                 token.text == "{" and last == index + 2 and tokens[index + 1].text in ("P", "E", "1")
             )
         index = last + 1

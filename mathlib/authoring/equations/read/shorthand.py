@@ -1,6 +1,7 @@
 """Short ways to say several things at once, spelled out: lists, ± and an aside in parentheses."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from mathlib.authoring.equations.read.signs import RELATIONS
 from mathlib.authoring.equations.read.tokens import DOTS, Token, closing, outermost
@@ -62,10 +63,12 @@ def _with_item(piece: list[Token], comma: Token, item: list[Token]) -> list[Toke
     subject, sign, rest = piece[: signs[0]], piece[signs[0]], piece[signs[0] + 1 :]
     if sign.text == r"\in" and sign.name == "list":
         rest = rest[1:-1]
-    elif sign.text != "=" or len(rest) > 4 or not (rest[-1].text.isdigit() or len(item) == len(rest) == 1):
-        return None
-    elif len(subject) > 4 or not (
-        item[0].text.isdigit() or item[0].text in DOTS or item[0].text == rest[0].text
+    elif (
+        sign.text != "="
+        or len(rest) > 4
+        or not (rest[-1].text.isdigit() or len(item) == len(rest) == 1)
+        or len(subject) > 4
+        or not (item[0].text.isdigit() or item[0].text in DOTS or item[0].text == rest[0].text)
     ):
         return None
     ends = Token(r"\{", rest[0].start, rest[0].start), Token(r"\}", item[-1].end, item[-1].end)
@@ -74,7 +77,10 @@ def _with_item(piece: list[Token], comma: Token, item: list[Token]) -> list[Toke
 
 def with_both_signs(tokens: list[Token]) -> list[list[Token]]:
     """x = a ± b says that x is one of the two. Any other statement with ± is made for each sign."""
-    if not any(token.text in PLUS_OR_MINUS for token in tokens):
+    if not any(
+        token.text in PLUS_OR_MINUS and before.text != r"\to"
+        for before, token in pairwise(tokens[:1] + tokens)
+    ):
         return [tokens]
     twins = [
         [replace(t, text=PLUS_OR_MINUS[t.text][way]) if t.text in PLUS_OR_MINUS else t for t in tokens]

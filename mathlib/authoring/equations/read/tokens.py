@@ -270,12 +270,11 @@ def _regrouped(tokens: list[Token]) -> list[Token]:
             )
             tokens[start : index + 1] = [edges[0], *(inner[1:-1] if is_grid else inner), edges[1]]
             continue
-        del tokens[index]
-        if (
-            token.name == "l"
-            and (bar := next(iter(outermost(tokens[index:], {r"\rvert"})), None)) is not None
-        ):
-            tokens[index + bar] = replace(tokens[index + bar], text="|")
+        rest = [replace(token, text="("), *tokens[index + 1 :]]
+        if token.name == "l" and not _is_open(rest) and rest[closing(rest, 0)].text == r"\rvert":
+            tokens[index] = replace(token, text=r"\lvert", name=".")
+        else:
+            del tokens[index]
     # A grid or a brace around whole equations only lays them out.
     body = tokens[:-1] if tokens and tokens[-1].text in (",", ".") else tokens
     if body and body[0].text in (r"\begin", "{") and closing(body, 0) == len(body) - 1:
@@ -318,7 +317,8 @@ def _undecorated(tokens: list[Token]) -> list[Token]:
                 tokens[index:after] = [*base, sign, *_braced(label, token)]
         elif token.text in (r"\mathop", r"\mathrel", r"\mathbin", r"\smash", r"\mathclap"):
             inner, after = _argument(tokens, index + 1)
-            tokens[index:after] = inner
+            if token.text != r"\mathrel" or outermost(inner, RELATIONS):
+                tokens[index:after] = inner
         elif token.text == "{" and (cuts := outermost(_argument(tokens, index)[0], INFIXES)):
             (inner, after), cut = _argument(tokens, index), cuts[0]
             head = replace(inner[cut], text=INFIXES[inner[cut].text], start=token.start)

@@ -97,6 +97,10 @@ class Box(Domain):
         options = [kind(low), kind(high), *inside]
         if not self.shape:
             return options[int(rng.random() * len(options))] if rng.random() < 0.75 else drawn
+        if rng.random() < 0.25:  # all of one array at zero or an end, while the others are not
+            return self._filled(
+                options[-len(inside) if inside and rng.random() < 0.6 else int(rng.integers(2))]
+            )
         chosen = np.array(options)[rng.integers(len(options) if rng.random() < 0.7 else 2, size=self.shape)]
         return np.where(rng.random(self.shape) < 0.8, chosen, drawn)
 

@@ -97,10 +97,13 @@ def descend(start: Point, axes: list[Coordinate], score: Callable[[Point], float
     return rest
 
 
-def solve(start: Point, axes: list[Coordinate], gaps: Callable[[Point], tuple[Array, Array]]) -> Point | None:
+def solve(
+    start: Point, axes: list[Coordinate], gaps: Callable[[Point], tuple[Array, Array]], *, rough: bool = False
+) -> Point | None:
     """Newton's method, for a point at which each gap is within its slack.
 
-    Its neighbors lie as far off as those slacks leave the solution open.
+    Its neighbors lie as far off as those slacks leave the solution open. `rough` is for gaps that a numerical
+    method finds, whose last digits say nothing of their slope.
     """
     low, high = np.array([[axis.low, axis.high] for axis in axes], dtype=float).T
     width = high - low
@@ -117,7 +120,7 @@ def solve(start: Point, axes: list[Coordinate], gaps: Callable[[Point], tuple[Ar
         return None
     for _ in range(NEWTON_STEPS):
         gap, slack = now
-        nudges = np.diag(1e-5 * np.maximum(np.abs(here), 1e-6 * width))
+        nudges = np.diag(1e-5 * np.maximum(np.abs(here), (10 if rough else 1e-6) * width))
         pairs = [np.clip([here - nudge, here + nudge], low, high) for nudge in nudges]
         ends = [(attempt(below), attempt(above), (above - below).sum()) for below, above in pairs]
         if not all(below and above for below, above, _ in ends):
@@ -129,7 +132,9 @@ def solve(start: Point, axes: list[Coordinate], gaps: Callable[[Point], tuple[Ar
             np.abs(gap + slopes @ step).max() <= 1e-3 * np.abs(gap).max()
         )  # and no least gap short of it
         if (np.abs(gap) <= slack).all() or (is_root and (np.abs(step) <= 1e-14 * width).all()):
-            if (doubt > 1e-4 * width).any() or not slopes.any():  # a gap can also fade away, as a tail does
+            if (
+                doubt > (1e-3 if rough else 1e-4) * width
+            ).any() or not slopes.any():  # a gap can also fade away, as a tail does
                 return None
             plain = np.array(
                 [round(x, 9 - math.floor(math.log10(w))) for x, w in zip(here, width, strict=True)]

@@ -21,6 +21,10 @@ MAX_ORDER = 6
 GOOD = 2e-9  # a relative error that is not worth another try
 
 
+class KinkError(FormulaError):
+    """The slopes on the two sides of a point differ."""
+
+
 @dataclass(frozen=True)
 class Stencil:
     """What five evenly spaced values say of the slope at the middle one."""
@@ -42,7 +46,9 @@ def _stencil(function: Callable[[float], Value], middle: Value, step: float) -> 
     except NO_VALUE:  # the step has left the function's domain
         return None
     kink = (4 * (b.data + c.data - 2 * middle.data) - (a.data + d.data - 2 * middle.data)) / (2 * step)
-    rounding = (b.error + c.error + (a.error + d.error) / 8) / step
+    # At the bottom of a sum of squares, values are small and their errors are not as small as they seem.
+    rise = abs(a.data - middle.data) + abs(d.data - middle.data)
+    rounding = (b.error + c.error + (a.error + d.error) / 8 + 5e-11 * rise) / step
     found = Stencil(near + (near - far) / 3, abs(near - far) / 3, kink, rounding)
     return found if largest(found.error) < math.inf else None
 
@@ -123,8 +129,9 @@ def slope(function: Callable[[float], Value], middle: Value, scale: float) -> Va
     if not tried:
         raise FormulaError("it has no derivative here, at the edge of its domain")
     best = _best(tried)
-    for step in (first * RUNG, first * RUNG**2, first * RUNG**3):
-        is_flat = (best.data == 0) & (tried[0].kink == 0)
+    step = first
+    while (step := step * RUNG) <= max(scale, 1):  # near zero, a variable's size says nothing of the step
+        is_flat = (best.data == 0) & (tried[0].kink == 0) & (step > 1e-5)
         if every(is_flat | (best.error <= GOOD * abs(best.data))):
             break
         wide = _stencil(function, middle, step)
@@ -147,7 +154,7 @@ def _refuse_kink(coarse: Stencil, fine: Stencil, is_smooth: Real) -> None:
     if np.any(at := stays & np.logical_not(is_smooth)):
         middle, half = (np.asarray(part)[at].flat[0] for part in (fine.slope, fine.kink / 2))
         left, right = (round(side / abs(half), 4) * abs(half) for side in (middle - half, middle + half))
-        raise FormulaError(
+        raise KinkError(
             f"it has no derivative at this kink, where its slope goes from {left:z.4g} to {right:z.4g}"
         )
 
