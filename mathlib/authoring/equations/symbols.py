@@ -9,6 +9,16 @@ from mathlib.authoring.equations.errors import FormulaError
 
 
 @dataclass(frozen=True)
+class Place:
+    """One piece of what a declaration shows in brackets. An open one stands for a parameter."""
+
+    before: str  # its separator
+    text: str
+    letters: frozenset[str]
+    is_open: bool
+
+
+@dataclass(frozen=True)
 class Pattern:
     """How a symbol is written. A script in `slots` stands for a parameter, whatever is written there."""
 
@@ -16,9 +26,16 @@ class Pattern:
     sub: str = ""
     sup: str = ""
     primes: int = 0
-    arity: int = 0  # how many arguments follow in parentheses
+    places: tuple[Place, ...] = ()  # in the brackets that follow
     slots: tuple[str, ...] = ()
     sub_parts: int = 0
+    sub_places: tuple[Place, ...] = ()  # of a subscript such as 1:t or <t
+    bracket: str = ""
+
+    @property
+    def arity(self) -> int:
+        """How many arguments follow in brackets."""
+        return sum(place.is_open for place in self.places)
 
 
 @dataclass(frozen=True)
@@ -36,6 +53,14 @@ class Symbol:
     row: bool = False
     imports: dict[str, Any] = field(default_factory=dict, compare=False)
     definition: Callable[[Any], Any] | None = None  # that formula's value at a point, once it has been read
+    starts: tuple[tuple[int, Any], ...] = ()  # the first terms of a recurrence that is yet to be read
+    # What the code shows without being run:
+    takes_arguments: bool = False  # without this, P(A | B) may yet be one number
+    is_array: bool | None = None
+    is_set: bool = False
+    is_complex: bool = False
+    is_identity: bool = False  # a matrix that takes its size from where it stands
+    entry_of: str = ""  # the array whose entries this family names
 
     @property
     def free(self) -> bool:
@@ -47,7 +72,7 @@ class Symbol:
 
     @property
     def awaits_definition(self) -> bool:
-        return not (self.code or self.definition)
+        return not (self.code or self.definition or self.is_identity)
 
 
 class Table:
@@ -67,6 +92,14 @@ class Table:
         if symbol.pattern:
             self.by_bases.setdefault(symbol.pattern.bases, {})[symbol.pattern] = symbol
         self._upstream.clear()
+
+    def including(self, symbol: Symbol) -> "Table":
+        """A copy in which one more symbol can be read."""
+        table = Table()
+        table.symbols, table.imports = dict(self.symbols), self.imports
+        table.by_bases = {bases: dict(patterns) for bases, patterns in self.by_bases.items()}
+        table.add(symbol)
+        return table
 
     def uses(self, name: str) -> set[str]:
         """The symbols that this one's code names."""

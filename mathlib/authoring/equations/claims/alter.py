@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mathlib.authoring.equations.read.source import Slip, Source
+from mathlib.authoring.equations.read.tokens import outermost, tokenize
 from mathlib.authoring.equations.symbols import Symbol
 
 
@@ -39,11 +40,15 @@ def _other_symbol(slip: Slip, present: list[str], source: Source) -> tuple[str, 
 
     position = present.index(slip.name)
     declared = [name for name, s in symbols.items() if s.pattern and not s.pattern.slots]
-    others = (n for n in (*present[position + 1 :], *present[:position], *declared) if n != slip.name)
+    own = _head(symbols[slip.name]) if slip.name in symbols else slip.name[1:]
+    others = (
+        name
+        for name in (*present[position + 1 :], *present[:position], *declared)
+        if name != slip.name and not (name in symbols and _head(symbols[name]) == own)  # p(x) beside p(y)
+    )
     other = next((name for name in others if sort(name) == sort(slip.name)), None)
     fallback = r"\exp" if sort(slip.name)[0] else "1"
     tex = fallback if other is None else _head(symbols[other]) if other in symbols else other[1:]
-    own = _head(symbols[slip.name]) if slip.name in symbols else slip.name[1:]
     below, above = slip.scripts
     new = f"({tex})" if ("_" in below and "_" in tex) or (above and "^" in tex) else tex
     return f"{own}→{tex}", f" {new}{below}" + (f"^{{{above}}}" if above else " ")
@@ -51,4 +56,7 @@ def _other_symbol(slip: Slip, present: list[str], source: Source) -> tuple[str, 
 
 def _head(symbol: Symbol) -> str:
     """A symbol's LaTeX without a function's arguments."""
-    return symbol.tex[: symbol.tex.rindex("(")].removesuffix(r"\left") if symbol.function else symbol.tex
+    if not symbol.function:
+        return symbol.tex
+    tokens = tokenize(symbol.tex)
+    return symbol.tex[: tokens[outermost(tokens, ("(", "["))[-1]].start]

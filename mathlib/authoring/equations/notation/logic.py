@@ -7,6 +7,7 @@ import numpy as np
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.node import Condition, Node, Relation
 from mathlib.authoring.equations.notation.sets import Membership, read_set
+from mathlib.authoring.equations.read.atoms import read_scripts, spelling
 from mathlib.authoring.equations.read.parser import BRACKETS, CONDITION, Parser, opens
 from mathlib.authoring.equations.read.signs import RELATIONS
 from mathlib.authoring.equations.read.tokens import Token, closing, outermost, split
@@ -52,6 +53,17 @@ class Not(Condition):
         return not self.inner.holds(at)
 
 
+def is_indicator(tokens: list[Token], index: int) -> bool:
+    """Whether a bold 1 that ends here has a condition or a set, and so is no vector of ones."""
+    scripts, end = read_scripts(tokens, index)
+    is_called = end < len(tokens) and tokens[end].text in BRACKETS
+    shown = scripts.sub + (tokens[end : closing(tokens, end)] if is_called else [])
+    if spelling(scripts.sup) in (r"\top", "T"):
+        return False
+    is_set = bool(scripts.sub) and (is_called or scripts.sub[0].text in BRACKETS)
+    return is_set or any(token.text in RELATIONS for token in shown)
+
+
 @dataclass(frozen=True)
 class Indicator(Node):
     condition: Condition
@@ -59,7 +71,9 @@ class Indicator(Node):
 
     @staticmethod
     @opens(r"\indicator", r"\mathbf 1")
-    def read(p: Parser, _: str) -> Node:
+    def read(p: Parser, _: str) -> Node | None:
+        if not is_indicator(p.tokens, p.index):
+            return None
         scripts = p.scripts()
         if scripts.sup or scripts.primes:
             raise p.error("put a power or a prime of an indicator outside brackets around it")

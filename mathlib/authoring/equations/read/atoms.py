@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.read.tokens import Token, closing, commas
 
-ACCENTS = {
-    rf"\{name}"
-    for name in "hat tilde bar dot ddot vec check mathbf mathcal mathbb mathsf mathscr mathfrak".split()
-}
+FONTS = {rf"\{name}" for name in "mathbf mathcal mathbb mathsf mathscr mathfrak".split()}
+MARKS = "hat tilde bar dot ddot vec check breve acute grave mathring widecheck underline overrightarrow"
+ACCENTS = FONTS | {rf"\{name}" for name in MARKS.split()}
 GREEK = "alpha beta gamma delta epsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho varrho"
 GREEK += " sigma tau upsilon phi chi psi omega"
-LETTERS = {rf"\{name}" for name in f"{GREEK} {GREEK.title()} ell".split()}
+OTHERS = "ell hbar imath jmath aleph omicron varkappa varpi varsigma indicator"
+SLANTED = " ".join(f"var{name}" for name in GREEK.title().split())
+LETTERS = {rf"\{name}" for name in f"{GREEK} {GREEK.title()} {SLANTED} {OTHERS}".split()}
 
 
 @dataclass
@@ -37,6 +38,12 @@ def read_argument(tokens: list[Token], index: int) -> tuple[list[Token], int]:
     return tokens[index:last], last
 
 
+def in_font(accent: str, base: str) -> str:
+    """A hat on a bold letter and a bold letter with a hat are one name."""
+    first, _, rest = base.partition(" ")
+    return f"{first} {accent} {rest}" if first in FONTS and accent not in FONTS else f"{accent} {base}"
+
+
 def read_base(tokens: list[Token], index: int) -> tuple[str, int] | None:
     """A letter or word with any accents, and the index after it."""
     if index >= len(tokens):
@@ -44,7 +51,7 @@ def read_base(tokens: list[Token], index: int) -> tuple[str, int] | None:
     token = tokens[index]
     if token.text in ACCENTS:
         inner, after = read_argument(tokens, index + 1)
-        return f"{token.text} {spelling(inner)}", after
+        return in_font(token.text, spelling(inner)), after
     if token.text in LETTERS or token.text == r"\text" or token.text.isalpha():
         return token.key, index + 1
     if token.text == "{" and (held := read_base(tokens, index + 1)) and closing(tokens, index) == held[1]:

@@ -12,11 +12,21 @@ from typing import Any
 import numpy as np
 
 from mathlib.authoring.equations.errors import FormulaError
-from mathlib.authoring.equations.values.estimate import EPSILON, SAFETY, Real, Value, exactly, rounded, times
+from mathlib.authoring.equations.values.estimate import (
+    EPSILON,
+    SAFETY,
+    Real,
+    Value,
+    exactly,
+    real,
+    rounded,
+    times,
+)
+from mathlib.authoring.equations.values.foreign import as_array
 
 MAX_ENTRIES = 4_000_000  # of any array that a formula forms
 MAX_SIDE = 1000  # of a matrix that is inverted or decomposed
-PLAIN: Any = {"float_kind": "{:z.5g}".format}
+PLAIN: Any = {"float_kind": "{:z.5g}".format, "complex_kind": "{:z.5g}".format}
 CODE_ROUNDINGS = 4  # what code is taken to have lost, until there is cause to measure it
 
 
@@ -28,31 +38,37 @@ def lift(value: Any, *, row: bool = False, roundings: float = CODE_ROUNDINGS) ->
         return exactly(int(value))
     if isinstance(value, Value):
         return value
-    if isinstance(value, numbers.Rational | Decimal):
+    if isinstance(value, numbers.Rational):
+        return exactly(Fraction(int(value.numerator), int(value.denominator)))
+    if isinstance(value, Decimal) and value.is_finite():
         return exactly(Fraction(value))
-    try:
-        array = np.asarray(value)
-    except ValueError:  # a list of arrays of several shapes
-        array = np.asarray(None)
-    if array.dtype.kind not in "biuf":
-        hint = "give it its arguments" if callable(value) else "pick one of its items with a subscript"
-        raise FormulaError(f"a {type(value).__name__} is not a number or an array of them; {hint}")
-    is_float = array.dtype.kind == "f"
+    array, precision = as_array(value)
+    if array.dtype.kind not in "biufc":
+        raise FormulaError(f"a {type(value).__name__} is not a number or an array of them; {_hint(value)}")
+    is_float = array.dtype.kind in "fc"
     if array.size == 1 and not is_float:
         return exactly(int(array.item()))
     within_limit(array.shape)
-    precision = max(EPSILON, float(np.finfo(array.dtype).eps)) if is_float else EPSILON
-    data = array.astype(float, copy=False)
+    precision = max(EPSILON, precision, float(np.finfo(array.dtype).eps)) if is_float else EPSILON
+    data = array.astype(complex if array.dtype.kind == "c" else float, copy=False)
     if array.ndim == 1:
         data = data.reshape((1, -1) if row else (-1, 1))
     return rounded(data, (roundings * is_float * precision) * np.abs(data), array.ndim == 1)
+
+
+def _hint(value: Any) -> str:
+    if isinstance(value, set | frozenset):
+        return "write |S| for its size, or compare sets that are declared as set(…)"
+    if getattr(value, "free_symbols", None):
+        return "give its unknowns values with subs"
+    return "give it its arguments" if callable(value) else "pick one of its items with a subscript"
 
 
 def lower(value: Value) -> Any:
     """A value of a formula as code expects it."""
     if type(value.exact) is int:
         return value.exact
-    if value.single:
+    if type(value.data) is float:
         return int(value.data) if value.data.is_integer() and abs(value.data) < 2**53 else value.data
     return value.data.ravel() if value.flat else value.data
 
@@ -77,7 +93,7 @@ def is_line(value: Value) -> bool:
 def single(value: Value, role: str) -> Value:
     if not value.single:
         raise FormulaError(f"{role} must be a single number, not {shape(value)}")
-    return value
+    return real(value, role)
 
 
 def whole(value: Value, role: str) -> int:
@@ -91,7 +107,9 @@ def whole(value: Value, role: str) -> int:
 
 def aligned(a: Value, b: Value, verb: str, *, rows: bool = False) -> None:
     """Entry by entry needs one shape. With `rows`, one row may also stand for every row, as a bias does."""
-    if type(a.data) is float or type(b.data) is float or a.shape == b.shape:
+    if verb == "compare":
+        real(a, "what is put in order"), real(b, "what is put in order")
+    if a.single or b.single or a.shape == b.shape:
         return
     if not (rows and a.shape[-1] == b.shape[-1] and (1, a.shape[-1]) in (a.shape, b.shape)):
         raise FormulaError(f"cannot {verb} {shape(a)} and {shape(b)}; is a transpose missing?")
@@ -116,15 +134,23 @@ def total(value: Value) -> Value:
     if value.single:
         return value
     spread = value.error.sum() + EPSILON * math.log2(value.data.size + 1) * np.abs(value.data).sum()
-    return rounded(float(value.data.sum()), float(spread))
+    return rounded(value.data.sum().item(), float(spread))
+
+
+def inner_product(a: Value, b: Value) -> Value:
+    if a.is_complex or b.is_complex:
+        raise FormulaError(
+            r"a complex inner product may conjugate either side; write \bar{u}^\top v or u^\top \bar{v}"
+        )
+    return total(times(a, b))
 
 
 def multiply(a: Value, b: Value, *, dot: bool = False) -> Value:
     """The matrix product, over the last two axes. With `dot`, two like vectors give their inner product."""
-    if type(a.data) is float or type(b.data) is float:
+    if a.single or b.single:
         return times(a, b)
     if dot and a.shape == b.shape and is_line(a):
-        return total(times(a, b))
+        return inner_product(a, b)
     stacks = {a.shape[:-2], b.shape[:-2]} - {()}
     if a.shape[-1] != b.shape[-2] or len(stacks) > 1:
         raise FormulaError(rf"cannot multiply {shape(a)} by {shape(b)}; is a transpose or \odot missing?")
@@ -139,7 +165,7 @@ def decomposed(function: Callable[[Real], Real], value: Value) -> Value:
     matrix = as_matrix(value)
     if min(matrix.shape) > MAX_SIDE:
         raise FormulaError(f"this needs a matrix of at most {MAX_SIDE:,} rows or columns; use a smaller one")
-    data = np.asarray(function(matrix.data), dtype=float)
+    data = np.asarray(function(matrix.data), dtype=complex if matrix.is_complex else float)
     sizes = np.abs(matrix.data)
     reach = matrix.error + 2 * EPSILON * np.minimum.outer(sizes.max(axis=1), sizes.max(axis=0))
     waves = np.arange(1, sizes.size + 1).reshape(sizes.shape) ** 2  # their sines have no pattern
@@ -156,7 +182,10 @@ def entry(value: Value, indices: Sequence[int | None]) -> Value:
         raise FormulaError(f"{len(indices)} indices are too many for what is {shape(value)}")
     for index, size in zip(indices, sizes, strict=False):
         if index is not None and not 1 <= index <= size:
-            raise FormulaError(f"index {index} is outside 1 to {size}")
+            advice = "; to count from 0, declare the entries, as in `v_k | … | entry(k) = v[k]`" * (
+                index == 0
+            )
+            raise FormulaError(f"index {index} is outside 1 to {size}{advice}")
     if value.single:
         return value
     where = tuple(slice(None) if index is None else index - 1 for index in indices)
@@ -183,10 +212,12 @@ def show(value: Any) -> str:
         return str(value)
     if isinstance(value, int):
         return f"a number of about {value.bit_length() * math.log10(2):,.0f} digits"
-    if isinstance(value, float | np.number):
+    if isinstance(value, float | complex | np.number):
         return f"{value + 0:.8g}"
     if isinstance(value, np.ndarray):
         value = value.ravel() if value.ndim == 2 and 1 in value.shape else value
         text = np.array2string(value, separator=", ", threshold=60, edgeitems=2, formatter=PLAIN)
         return textwrap.shorten(text, 240, placeholder=" …")
+    if isinstance(value, set | frozenset):
+        return textwrap.shorten(f"{{{', '.join(sorted(map(show, value)))}}}", 240, placeholder=" …")
     return getattr(value, "__name__", None) or repr(value)[:80]

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,10 @@ Real = Any  # a float, or an array of floats
 
 @dataclass(slots=True, eq=False)
 class Value:
-    """`data` is a float, or an array of rank two or more with an `error` of the same shape."""
+    """`data` is a float, or an array of rank two or more with an `error` of the same shape.
+
+    Either may be complex, and the error is then a distance in the plane.
+    """
 
     data: Real
     error: Real = 0.0
@@ -34,11 +38,15 @@ class Value:
 
     @property
     def single(self) -> bool:
-        return type(self.data) is float
+        return type(self.data) is float or type(self.data) is complex
+
+    @property
+    def is_complex(self) -> bool:
+        return type(self.data) is not float and np.iscomplexobj(self.data)
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return () if type(self.data) is float else self.data.shape
+        return () if self.single else self.data.shape
 
 
 def exactly(number: Exact) -> Value:
@@ -51,14 +59,37 @@ def exactly(number: Exact) -> Value:
     try:
         data = float(number)
     except OverflowError:
-        return Value(math.inf if number > 0 else -math.inf, 0.0, number)
+        return Value(_overflow(1 if number > 0 else -1), 0.0, number)
     is_cheap = number.denominator.bit_length() <= MAX_RATIO_BITS
     return Value(data, EPSILON / 2 * abs(data), number if is_cheap else None)
+
+
+def _overflow(sign: float) -> float:
+    """Python's floats overflow in silence. NumPy can report it, which tells it from a true infinity."""
+    with np.errstate(over="raise" if np.geterr()["over"] == "raise" else "ignore"):
+        return float(np.ldexp(sign, 10_000))
+
+
+def _watched(result: Value, a: Value, b: Value) -> Value:
+    if type(result.data) is float and math.isinf(result.data) and abs(a.data) < math.inf > abs(b.data):
+        return Value(_overflow(math.copysign(1, result.data)))
+    return result
+
+
+def real(value: Value, role: str) -> Value:
+    if value.is_complex:
+        raise FormulaError(rf"{role} must be real, and this is complex; take |z|, \Re z or \Im z")
+    return value
 
 
 def rounded(data: Real, error: Real, flat: bool = False) -> Value:
     """The result of one more operation. An infinity is taken as it is, and a lone entry as a number."""
     if type(data) is not float:
+        if np.iscomplexobj(data):
+            data = np.asarray(data)
+            error = error + 2 * EPSILON * np.abs(data)  # each part takes several roundings
+            if (np.abs(data.imag) <= error).all():  # so that z times its conjugate has an order
+                data, error = data.real, error + np.abs(data.imag)
         if data.size != 1:
             error = error + EPSILON * np.abs(data)
             if not math.isfinite(error.sum()):
@@ -76,14 +107,14 @@ def negative(a: Value) -> Value:
 def add(a: Value, b: Value) -> Value:
     if a.exact is not None and b.exact is not None:
         return exactly(a.exact + b.exact)
-    return rounded(a.data + b.data, a.error + b.error, a.flat or b.flat)
+    return _watched(rounded(a.data + b.data, a.error + b.error, a.flat or b.flat), a, b)
 
 
 def times(a: Value, b: Value) -> Value:
     if a.exact is not None and b.exact is not None:
         return exactly(a.exact * b.exact)
     error = abs(a.data) * b.error + (abs(b.data) + b.error) * a.error
-    return rounded(a.data * b.data, error, a.flat or b.flat)
+    return _watched(rounded(a.data * b.data, error, a.flat or b.flat), a, b)
 
 
 def divide(a: Value, b: Value) -> Value:
@@ -92,7 +123,8 @@ def divide(a: Value, b: Value) -> Value:
         return exactly(Fraction(a.exact, b.exact))
     if type(b.data) is float and abs(b.data) > 2 * b.error:
         data = a.data / b.data
-        return rounded(data, (a.error + abs(data) * b.error) / (abs(b.data) - b.error), a.flat)
+        error = (a.error + abs(data) * b.error) / (abs(b.data) - b.error)
+        return _watched(rounded(data, error, a.flat), a, b)
     divisor = np.where(abs(b.data) > 2 * b.error, b.data, 0 * b.data)
     data = np.divide(a.data, divisor)
     return rounded(data, (a.error + abs(data) * b.error) / (abs(divisor) - b.error), a.flat or b.flat)
@@ -109,6 +141,12 @@ def power(base: Value, exponent: Value) -> Value:
         for _ in range(count - 1):
             result = times(result, base)
         return result
+    if base.is_complex or exponent.is_complex:
+        start = Value(base.data + 0j, base.error)
+        result = through(lambda x: np.power(x, exponent.data), start)
+        turn = np.abs(np.log(np.where(start.data == 0, 1, start.data)))
+        drift = np.abs(result.data) * turn * (exponent.error + EPSILON * abs(exponent.data))
+        return rounded(np.asarray(result.data), result.error + drift, base.flat or exponent.flat)
     result = through(lambda x: np.power(x, exponent.data), base)
     drift = abs(np.power(abs(base.data), exponent.data + exponent.error) - abs(result.data))
     return rounded(result.data, result.error + np.fmax(drift, 0.0), base.flat or exponent.flat)
@@ -116,6 +154,12 @@ def power(base: Value, exponent: Value) -> Value:
 
 def through(function: Callable[[Real], Real], x: Value) -> Value:
     """A continuous function of each entry. An argument outside its domain by a rounding is taken inside."""
+    if x.is_complex:
+        data = function(x.data)
+        around = (abs(function(x.data + side * x.error) - data) for side in (1, -1, 1j, -1j))
+        return rounded(data, 2 * reduce(np.fmax, around), x.flat)
+    if function is np.log and x.exact == 0:  # a true infinity, which no rounding has made
+        return Value(-math.inf)
     low, data, high = function(x.data - x.error), function(x.data), function(x.data + x.error)
     if isinstance(data, float):
         low, data, high = float(low), float(data), float(high)
@@ -128,7 +172,7 @@ def through(function: Callable[[Real], Real], x: Value) -> Value:
 
 def stepped(function: Callable[[Real], Real], x: Value) -> Value:
     """A function that jumps at whole numbers. The last bit of a float must not decide on which side."""
-    nearest = np.round(x.data)
+    nearest = np.round(real(x, "what is rounded or given a sign").data)
     data = function(np.where(abs(x.data - nearest) <= SAFETY * x.error, nearest, x.data))
     if x.single and abs(data) < 2**53:
         return exactly(int(data))
@@ -141,7 +185,9 @@ def difference(a: Value, b: Value) -> tuple[Real, Real]:
         gap = b.exact - a.exact
         return (exactly(gap).data or UNDERFLOW * (1 if gap > 0 else -1)) if gap else 0.0, 0.0
     slack = SAFETY * (a.error + b.error) + UNDERFLOW
-    if type(a.data) is float and type(b.data) is float:
+    if a.single and b.single:
+        if a.data == b.data and math.isinf(abs(a.data)) and (a.exact or b.exact):  # a huge number is finite
+            return (b.data if a.exact else -a.data), slack
         return 0.0 if a.data == b.data else b.data - a.data, slack
     return np.where(a.data == b.data, 0.0, b.data - a.data), slack
 
