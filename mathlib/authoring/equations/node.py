@@ -11,6 +11,7 @@ from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
 from mathlib.authoring.equations.symbols import Table
 from mathlib.authoring.equations.values.arrays import lower
 from mathlib.authoring.equations.values.estimate import Real, Value, every
+from mathlib.authoring.equations.values.infinity import is_truly_infinite
 from mathlib.authoring.equations.values.points import Point
 
 
@@ -105,14 +106,14 @@ class Side(Node):
         found: Value | None = at.known.get(self._key)
         if found is None:
             try:
-                found = self._usable(self.node.value(at))
+                found = self._usable(self.node.value(at), at)
             except NO_VALUE as error:
                 raise self.explained(error, at) from error
             if self._key:
                 at.known[self._key] = found
         return found
 
-    def _usable(self, value: Value) -> Value:
+    def _usable(self, value: Value, at: Point) -> Value:
         if value.exact is not None or (type(value.data) is float and value.data - value.data == 0):
             return value
         if not np.size(value.data):
@@ -120,9 +121,14 @@ class Side(Node):
         if not np.isfinite(value.data).all():
             if np.isnan(value.data).any():
                 raise FormulaError("it is NaN; mend it, narrow the domain, or state a condition")
-            if r"\infty" not in self.tex and not self.node.bare.is_symbol:
+            if not self._may_be_infinite(at):
                 raise FormulaError("it is infinite or too large for a float; mend it, or narrow the domain")
         return value
+
+    def _may_be_infinite(self, at: Point) -> bool:
+        if any(part.approximate for part in self.parts):  # a numerical method overflows on its way, and knows
+            return r"\infty" in self.tex
+        return is_truly_infinite(self.node.value, at, is_code=self.node.bare.is_symbol)
 
     def explained(self, error: Exception, at: Point) -> Exception:
         if getattr(error, "at", None) is not None:

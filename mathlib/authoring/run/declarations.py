@@ -1,6 +1,7 @@
 """Read a page's `symbols` fences, and those that it shares with other pages."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,8 @@ class Declarations:
                     exec(line, imports)
                 elif line and not line.startswith("#"):
                     symbol = declare(line, imports, row=fence.options.get("vectors") == "row")
+                    if symbol.awaits_definition and any(symbol.name == s.name for s in own):
+                        symbol = replace(symbol, name=f"${symbol.tex}$")  # p(y) beside p(x)
                     if any(symbol.name == s.name or (s.pattern and s.pattern == symbol.pattern) for s in own):
                         raise FormulaError(
                             f"{symbol.tex or symbol.name} repeats a name or LaTeX of this fence"

@@ -16,7 +16,7 @@ from mathlib.authoring.equations.notation.arithmetic import Sum
 from mathlib.authoring.equations.notation.matrices import Transpose
 from mathlib.authoring.equations.notation.symbols import Name
 from mathlib.authoring.equations.values.arrays import show
-from mathlib.authoring.equations.values.estimate import Value, exactly
+from mathlib.authoring.equations.values.estimate import Value, exactly, real
 from mathlib.authoring.equations.values.points import Point
 from mathlib.authoring.numerals import Numeral
 
@@ -52,7 +52,7 @@ def _counterparts(node: Node, model: Node, point: Point) -> Iterator[tuple[Numer
     node, model = node.bare, model.bare
     if is_result(node) and not isinstance(node, Transpose):
         with suppress(*NO_VALUE):
-            entries, found = entries_of(model.value(point)), list(numerals(node))
+            entries, found = entries_of(real(model.value(point), "an operand")), list(numerals(node))
             yield from zip(found, entries, strict=True) if len(found) == len(entries) else ()
     elif _outline(node) == _outline(model):
         for pair in zip(node.children, model.children, strict=True):
@@ -78,7 +78,7 @@ class Operands:
         for part in parts:
             with suppress(*NO_VALUE, NotImplementedError):  # a symbol without a value on this page
                 if np.size((value := part.value(self.point)).data) <= MAX_POOLED_ENTRIES:
-                    found |= {abs(entry.data): entry for entry in entries_of(value)}
+                    found |= {abs(entry.data): entry for entry in entries_of(value) if not entry.is_complex}
         return [value for size, value in found.items() if math.isfinite(size)]
 
     def _pairs(self, side: Side) -> list[tuple[Numeral, Value]]:

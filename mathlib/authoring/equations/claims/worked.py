@@ -267,6 +267,8 @@ class Worked:
 
 
 def _rounds_to(value: Value, numeral: Numeral) -> bool:
+    if value.is_complex:
+        return False
     if value.exact is not None:
         return numeral.matches(value.exact)
     reach = SAFETY * value.error
@@ -275,6 +277,8 @@ def _rounds_to(value: Value, numeral: Numeral) -> bool:
 
 def _correction(numeral: Numeral, value: Value, sign: str) -> str | None:
     """What to do about a result, if it is not its value correctly rounded."""
+    if value.is_complex:
+        return "write its imaginary part too"
     if SAFETY * value.error > numeral.unit and value.exact is None:
         return f"that is known only to within {SAFETY * value.error:.1e}, so write fewer digits"
     # Nobody reads "= 1" as a rounded 0.6, nor a count that is off by one as rounded.

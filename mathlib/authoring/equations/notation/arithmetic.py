@@ -236,6 +236,7 @@ class Root(Node):
         )
         if degree == 2:
             return estimate.through(np.sqrt, radicand)
+        estimate.real(radicand, "what stands under a higher root")
         is_odd = degree % 2 == 1
         root = estimate.through(
             lambda x: np.sign(x) * np.power(abs(x) if is_odd else x, 1 / degree), radicand

@@ -199,5 +199,6 @@ class Extreme(Node):
         first, *others = (item.value(at) for item in self.items)
         if others or first.single:
             return reduce(COMBINE[self.kind], others, first)
+        arrays.aligned(first, first, "compare")
         place = first.data.argmax() if self.kind == "max" else first.data.argmin()
         return arrays.rearranged(first, lambda array: array.flat[place])

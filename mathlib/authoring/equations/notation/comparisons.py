@@ -55,12 +55,17 @@ class Comparison(Relation):
         return self.between(self.left.value(at), self.right.value(at))
 
     def between(self, left: Value, right: Value) -> Gap:
+        self._refuse_complex_order(left, right)
         if not (type(left.data) is float and type(right.data) is float) and left.shape != right.shape:
             right = self._fitted(left, right)
         size, slack = difference(left, right)
         if self.within is not None and self.sign == r"\approx":
             slack = slack + self.within
         return Gap(left, right, -size if self.sign in (">", r"\ge") else size, slack)
+
+    def _refuse_complex_order(self, left: Value, right: Value) -> None:
+        if self.sign in OPPOSITE and (left.is_complex or right.is_complex):
+            raise FormulaError(r"complex numbers have no order; compare |z|, \Re z or \Im z", self.right.at)
 
     def _fitted(self, left: Value, right: Value) -> Value:
         """An array may be held against one number in an inequality, and be equal to a plain 0."""
@@ -92,6 +97,7 @@ class Comparison(Relation):
         return self._entries(gap.size, gap.slack)
 
     def _broadcast(self, left: Value, right: Value) -> Gap:
+        self._refuse_complex_order(left, right)
         size, slack = difference(left, right)
         return Gap(left, right, -size if self.sign in (">", r"\ge") else size, slack)
 

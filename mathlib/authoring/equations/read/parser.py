@@ -227,6 +227,7 @@ class Parser:
             return self._opened(SYMBOL, self.index)
         if not text:
             raise self.error("something is missing at the end of this expression")
+        base = base if base and base[0] in OPENERS else None  # an accent may have a reader of its own
         return self._opened(*base or (self.tokens[self.index].key, self.index + 1))
 
     def _opened(self, key: str, after: int) -> Node:

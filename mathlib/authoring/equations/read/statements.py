@@ -6,6 +6,7 @@ from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.node import Chain, Condition
 from mathlib.authoring.equations.read.layout import Draft, drafts
 from mathlib.authoring.equations.read.parser import OPENERS, Parser
+from mathlib.authoring.equations.read.passes import completed, scoped
 from mathlib.authoring.equations.read.signs import CONNECTIVES, RELATIONS
 from mathlib.authoring.equations.read.source import Source
 from mathlib.authoring.equations.read.tokens import Token, outermost, split, tokenize
@@ -30,7 +31,9 @@ def read_statements(source: Source, previous: Statement | None = None) -> list[S
         return word.key in OPENERS or any(bases[0] == word.key for bases in source.table.by_bases)
 
     try:
-        statements = [_statement(parser, draft, previous) for draft in drafts(parser.tokens, is_name)]
+        statements = [
+            _statement(*scoped(parser, draft), previous) for draft in drafts(parser.tokens, is_name)
+        ]
     except RecursionError:
         raise FormulaError(TOO_DEEP) from None
     if not statements:
@@ -51,4 +54,6 @@ def _statement(parser: Parser, draft: Draft, previous: Statement | None) -> Stat
             chains.append(parser.chain(part))
     connectives = tuple(draft.tokens[index].text for index in outermost(draft.tokens, CONNECTIVES))
     conditions = tuple(parser.chain(tokens) for tokens in draft.conditions)
-    return Statement(tuple(chains), connectives, (before.conditions if before else ()) + conditions)
+    return Statement(
+        tuple(map(completed, chains)), connectives, (before.conditions if before else ()) + conditions
+    )

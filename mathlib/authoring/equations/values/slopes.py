@@ -8,7 +8,7 @@ import numpy as np
 
 from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
 from mathlib.authoring.equations.values.arrays import is_line, rearranged, within_limit
-from mathlib.authoring.equations.values.estimate import Real, Value, every, largest
+from mathlib.authoring.equations.values.estimate import Real, Value, every, largest, real
 
 METHOD = "Derivatives are extrapolated differences of the forward code."
 MAX_ENTRIES = 2500
@@ -51,7 +51,7 @@ def partials(
     A number by an array has the array's shape, and a vector by a vector is the Jacobian, with a row for each
     output. Otherwise the axes of the output come first. `diagonal` takes each output by its own input alone.
     """
-    positions = positions or places(at)
+    positions = positions or places(real(at, "what a derivative is taken by"))
     middle, entries = function(at), np.ravel(at.data)
     if np.size(positions.data) > MAX_ENTRIES:
         raise FormulaError(f"a derivative may cover {MAX_ENTRIES:,} entries at most; use smaller shapes")
