@@ -63,6 +63,7 @@ def expression(rng, depth):
         (a, left), (b, right) = operand(PRODUCT), operand(FACTOR)
         # Side by side, digits would join up, and e followed by a digit would be an exponent.
         signs = [r" \cdot ", r" \times "] + ([] if right[0] in ".0123456789" else [" ", r"\, "])
+        signs = [s for s in signs if s != " " or "(" not in right[:6]]  # a(y) could be a function's value
         return a * b, left + rng.choice(signs) + right, PRODUCT
     if kind == "/":
         (a, top), (b, bottom) = operand(PRODUCT), operand(ATOM)
