@@ -18,9 +18,9 @@ from mathlib.authoring.equations.node import Condition
 from mathlib.authoring.equations.notation.logic import Not
 from mathlib.authoring.equations.read.claiming import has_relation, is_name_or_numbers
 from mathlib.authoring.equations.read.names import match_symbol
+from mathlib.authoring.equations.read.scanning import tokenize
 from mathlib.authoring.equations.read.source import Source
 from mathlib.authoring.equations.read.statements import Statement, read_statements
-from mathlib.authoring.equations.read.tokens import tokenize
 from mathlib.authoring.equations.symbols import Table
 from mathlib.authoring.equations.values.points import Space
 from mathlib.authoring.report import Check, Status

@@ -270,6 +270,8 @@ class Worked:
 
 
 def _rounds_to(value: Value, numeral: Numeral) -> bool:
+    if value.is_complex:
+        return False
     if value.exact is not None:
         return numeral.matches(value.exact)
     reach = SAFETY * value.error
@@ -278,13 +280,15 @@ def _rounds_to(value: Value, numeral: Numeral) -> bool:
 
 def _correction(numeral: Numeral, value: Value, sign: str) -> str | None:
     """What to do about a result, if it is not its value correctly rounded."""
+    if value.is_complex:
+        return "write its imaginary part too"
     if SAFETY * value.error > numeral.unit and value.exact is None:
         return f"that is known only to within {SAFETY * value.error:.1e}, so write fewer digits"
     # Nobody reads "= 1" as a rounded 0.6, nor a count that is off by one as rounded.
     must_be_exact = numeral.whole and abs(numeral.value) < 100 and sign == "="
     gap, slack = difference(value, exactly(numeral.value))
     if numeral.whole and not numeral.value and abs(gap) > max(slack, 0.05 * (not must_be_exact)):
-        return r"write more digits" + r", or \approx" * (abs(gap) < 0.05)  # 0.49 is not even about 0
+        return r"write more digits" + r", or \approx" * bool(abs(gap) < 0.05)  # 0.49 is not even about 0
     if _rounds_to(value, numeral) and (not must_be_exact or abs(gap) <= slack):
         return None
     is_whole = type(value.exact) is int or (

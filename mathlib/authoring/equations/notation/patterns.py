@@ -6,7 +6,7 @@ steps under which the term next to the dots turns into the others, up to plain s
 
 import itertools
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 
@@ -67,7 +67,7 @@ class Linear:
         return Sum(tuple(terms), "+" * len(terms)) if terms else Constant(0)
 
 
-Monomial = tuple[Fraction, frozenset[tuple[Hashable, Linear]]]  # a coefficient, and factors with their powers
+Monomial = tuple[Fraction, frozenset[tuple[object, Linear]]]  # a coefficient, and factors with their powers
 
 
 def mapped(node: Node, change: Callable[[Node], Node | None]) -> Node:
@@ -169,12 +169,12 @@ class Algebra:
         return mapped(node, lambda part: None if self.linear(part) is None else Constant(0))
 
 
-def _atom(key: Hashable) -> Monomial:
+def _atom(key: object) -> Monomial:
     return Fraction(1), frozenset({(key, Linear.of(1))})
 
 
 def _product(forms: list[Monomial]) -> Monomial:
-    powers: dict[Hashable, Linear] = {}
+    powers: dict[object, Linear] = {}
     for key, power in (factor for _, factors in forms for factor in factors):
         powers[key] = powers.get(key, Linear()) + power
     number = math.prod((number for number, _ in forms), start=Fraction(1))

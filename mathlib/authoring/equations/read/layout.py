@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.read.shorthand import BREAKS, Piece, with_asides_opened, with_lists_joined
 from mathlib.authoring.equations.read.signs import CONNECTIVES, IN_WORDS, RELATIONS
-from mathlib.authoring.equations.read.tokens import Token, outermost
+from mathlib.authoring.equations.read.tokens import Token, outermost, split
 
 JOINS = {*RELATIONS, *CONNECTIVES, r"\times", r"\cdot", r"\odot", "/", "*"}
 SIGNS = {"+", "-", r"\pm"}
@@ -26,6 +26,15 @@ class Given:
 
     tokens: list[Token]
     negated: bool = False
+
+    def one_by_one(self) -> list["Given"]:
+        """The conditions that must all hold for this one to."""
+        tokens = [
+            replace(t, text=t.name.lower()) if t.name.lower() in ("and", "or") else t for t in self.tokens
+        ]
+        if self.negated or outermost(tokens, {"or"}):
+            return [self]
+        return [Given(part) for part in split(tokens, {",", "and"})]
 
 
 @dataclass(eq=False)
