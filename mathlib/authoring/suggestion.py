@@ -8,7 +8,6 @@ from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.read.claiming import has_relation
 from mathlib.authoring.equations.read.declaration import declare
 from mathlib.authoring.equations.suggest.search import Suggester
-from mathlib.authoring.equations.symbols import Table
 from mathlib.authoring.report import PageError
 from mathlib.authoring.source import Page, between, read_page
 
@@ -19,11 +18,11 @@ HEAD = (
 
 def suggestion(page: Page) -> str:
     """A fence for the top of the page, and below it what no declaration would mend."""
-    table = Table()
+    declared = []
     for line in _declarations(page, {page.document.path}):
         with suppress(FormulaError):  # an import, a comment, or a fault that the check reports
-            table.add(declare(line, {}))
-    suggester, unread = Suggester(table, [formula.tex for formula in page.formulas]), []
+            declared.append(declare(line, {}))
+    suggester, unread = Suggester(declared, [formula.tex for formula in page.formulas]), []
     for formula, after in zip(page.formulas, [*page.formulas[1:], None], strict=False):
         marks = between(page.marks, formula.start, after.start if after else len(page.text))
         names = {mark.name for mark in marks}

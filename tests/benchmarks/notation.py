@@ -12,7 +12,6 @@ from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.read.claiming import has_relation
 from mathlib.authoring.equations.read.macros import expand
 from mathlib.authoring.equations.suggest.search import Suggester
-from mathlib.authoring.equations.symbols import Table
 
 # MyST writes a display as a `math` directive too. Other fences, and code spans, hold none.
 DISPLAY = re.compile(
@@ -43,7 +42,7 @@ def measure(folder):
         try:
             expanded = expand(tex, macros.get(path))
             tex, macros[path] = expanded.tex, expanded.macros
-            error = Suggester(Table(), [tex]).read(tex)
+            error = Suggester([], [tex]).read(tex)
         except FormulaError as refusal:
             error = refusal
         for kind in ("all", "claims")[: 1 + has_relation(tex)]:

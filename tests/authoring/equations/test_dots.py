@@ -9,6 +9,11 @@ SYMBOLS = r"""n: n in integers(1, 7); m: m in integers(2, 4); k: k in integers(1
     A: A in reals(shape=(m, n + 1)); F(x_1, \dots, x_n): F(v) = np.sum(np.square(v)); r: r in choice(-3, 1);
     y_t: y(t) = 2**t; D: D = np.diag(x); N: N = n + 1"""
 TWINS = [
+    (r"\tan^{-1}(\tan u) = u", r"\tan^{-1} u = \frac{1}{\tan u}"),
+    (
+        r"\min(n, 3) = \begin{cases} n & n = 1, 2 \\ 3 & n = 3, \dots, 7 \end{cases}",
+        r"\min(n, 3) = \begin{cases} n & n = 1, \dots, 4 \\ 3 & otherwise \end{cases}",
+    ),
     (r"y_1 + \dots + y_5 = 62", r"y_1 + \dots + y_5 = 63"),
     (r"a + au + au^2 + \cdots = \frac{a}{1 - u}", r"au + au^2 + \cdots = \frac{a}{1 - u}"),
     (r"a + au + \cdots = \frac{a}{1 - u}", r"a - au + \cdots = \frac{a}{1 - u}"),
@@ -100,6 +105,9 @@ def test_the_true_twin_passes_and_the_false_one_fails_for_its_slip(judge, true, 
         (r"1 + \frac12 + \frac13 + \dots = a", "diverges"),
         (r"a + \dots + a = na", "how many"),
         (r"a = \dots", "no sum"),
+        (r"\mid a \mid \ge 0", r"\lvert x \rvert"),
+        (r"\text{cost} = a", r"\text{cost} is not a declared"),
+        (r"\min_a a \quad \text{subject to } a \ge 0", "optimization problem"),
         (r"x * w = a", "convolution"),
     ],
 )

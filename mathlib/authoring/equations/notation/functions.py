@@ -80,6 +80,8 @@ class Function(Applied):
         if name in MISTAKEN_FOR:
             p.source.may_swap(p.taken, f"\\{MISTAKEN_FOR[name]}")
         scripts = p.scripts()
+        if f"arc{name}" in FUNCTIONS and spelling(scripts.sup) == "- 1":
+            name, scripts.sup = f"arc{name}", []
         if (scripts.sub and name != "log") or spelling(scripts.sup).startswith("-"):
             raise p.error(f"declare this function with its script; the checker knows only plain {name}")
         argument = p.read(p.bracketed()) if p.peek() in BRACKETS else p.product(plain=True)

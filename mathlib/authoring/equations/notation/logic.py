@@ -9,6 +9,7 @@ from mathlib.authoring.equations.node import Condition, Node, Relation
 from mathlib.authoring.equations.notation.sets import Membership, read_set
 from mathlib.authoring.equations.read.atoms import read_scripts, spelling
 from mathlib.authoring.equations.read.parser import BRACKETS, CONDITION, Parser, opens
+from mathlib.authoring.equations.read.shorthand import as_one_list
 from mathlib.authoring.equations.read.signs import RELATIONS
 from mathlib.authoring.equations.read.tokens import Token, closing, outermost, split
 from mathlib.authoring.equations.values.estimate import Real, Value, are_equal, exactly
@@ -137,7 +138,7 @@ def _row(p: Parser, cells: list[list[Token]]) -> tuple[Node, Condition | None]:
     if len(cells) != 2:
         raise p.error(r"write each case as value & condition, or value & \text{otherwise}")
     value, condition = (cell[:-1] if cell and cell[-1].text in (",", ".", ";") else cell for cell in cells)
-    if len(condition) == 1 and condition[0].name.rstrip(".,") in ("otherwise", "else"):
+    if "".join(token.name or token.text for token in condition).rstrip(".,") in ("otherwise", "else"):
         return p.read(value), None
     skip = bool(condition) and condition[0].name in ("if", "for", "when")
-    return p.read(value), p.condition(condition[skip:])
+    return p.read(value), p.condition(as_one_list(condition[skip:]))

@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
+from functools import lru_cache
 
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.node import Node
@@ -18,7 +19,9 @@ from mathlib.authoring.equations.notation.numbers import Constant, Number
 from mathlib.authoring.equations.notation.symbols import Name
 from mathlib.authoring.equations.symbols import Table
 
-MOST_WAYS = 3000
+MOST_SHOWN = 16
+MOST_WAYS = 60  # that are tried
+MAY_BE_WHOLE = ("", "integers", "indices", "choice")
 NO_PATTERN = (
     r"these dots fit no pattern that gives every term shown; show each term's index, or write \sum or \prod"
 )
@@ -87,7 +90,7 @@ def mapped(node: Node, change: Callable[[Node], Node | None]) -> Node:
 class Algebra:
     """Just enough simplification to tell that two terms are the same."""
 
-    table: Table
+    others: frozenset[str]  # the symbols that are no whole numbers
 
     def linear(self, node: Node) -> Linear | None:
         if isinstance(node, Number):
@@ -95,11 +98,7 @@ class Algebra:
         if isinstance(node, Constant):
             return Linear.of(node.number) if isinstance(node.number, int) else None
         if isinstance(node, Name):
-            symbol = self.table.symbols.get(node.name)
-            is_other = symbol and (
-                symbol.function or symbol.domain not in ("", "integers", "indices", "choice")
-            )
-            return None if is_other else Linear.of(1, node.name)
+            return None if node.name in self.others else Linear.of(1, node.name)
         if not isinstance(node, Group | Negative | Sum | Product):
             return None
         parts = [part for child in node.children if (part := self.linear(child)) is not None]
@@ -229,7 +228,26 @@ class Fit:
 
 def fit(head: Sequence[Node], tail: Sequence[Node], table: Table) -> Fit:
     """The one simplest pattern among those that give the most of the terms around the dots."""
-    algebra = Algebra(table)
+    names = frozenset[str]().union(*(term.names for term in (*head, *tail)))
+    symbols = (table.symbols[name] for name in names if name in table.symbols)
+    others = frozenset(s.name for s in symbols if s.function or s.domain not in MAY_BE_WHOLE)
+    found = _fit_or_problem(tuple(head[-MOST_SHOWN:]), tuple(tail[:MOST_SHOWN]), Algebra(others))
+    if isinstance(found, str):
+        raise FormulaError(found)
+    if not tail and len(head) > MOST_SHOWN:
+        raise FormulaError(f"dots without end may follow at most {MOST_SHOWN} terms; show fewer")
+    return found
+
+
+@lru_cache(maxsize=64)  # an alteration or a suggestion reads the same dots again and again
+def _fit_or_problem(head: tuple[Node, ...], tail: tuple[Node, ...], algebra: Algebra) -> Fit | str:
+    try:
+        return _fit(head, tail, algebra)
+    except FormulaError as error:
+        return str(error)
+
+
+def _fit(head: Sequence[Node], tail: Sequence[Node], algebra: Algebra) -> Fit:
     if not head or len(head) + len(tail) < 2:
         raise FormulaError("dots need a term before them, and another before or after, to show their pattern")
     found = _endless(algebra, head) if not tail else _between(algebra, head, tail)
@@ -324,17 +342,26 @@ def _reaching(
     seen = [slot for term in shown for slot in algebra.slots(term)]
     sizes = {abs((a - b).constant or Fraction(1)) for a, b in itertools.combinations(seen, 2)} | {Fraction(1)}
     sizes |= {abs(number) for slot in slots for name, number in slot.parts if name}
+    # Terms that are built alike show by themselves how far each number moves.
+    if is_alike := algebra.outline(anchor) == algebra.outline(other):
+        gaps = [{(theirs - own) * direction} for own, theirs in zip(slots, algebra.slots(other), strict=True)]
     candidates = {gap * (sign / size) for each in gaps for gap in each for size in sizes for sign in (1, -1)}
+    ways = []
     for apart in [distance] if distance else filter(_is_distance, candidates):
-        options = [{Fraction(0), *filter(None, (_ratio(gap, apart) for gap in each))} for each in gaps]
-        ways = itertools.islice(itertools.product(*options), MOST_WAYS // 10)
-        for steps, ratio in itertools.product(filter(any, ways), (1, -1)):
-            # From m to n, neither is known to be the larger, and they are taken to count upward.
-            if apart.constant is None and not apart.growth and max(steps) <= 0:
-                continue
-            pattern = Pattern(algebra, anchor, steps, Fraction(ratio))
-            if algebra.form(pattern.term(apart * direction)) == wanted:
-                yield pattern, apart
+        ratios = [[_ratio(gap, apart) for gap in each] + [Fraction(0)] * (not is_alike) for each in gaps]
+        options = [{ratio for ratio in each if ratio is not None} for each in ratios]
+        ways += [
+            (apart, steps) for steps in itertools.islice(itertools.product(*options), MOST_WAYS) if any(steps)
+        ]
+    ways.sort(
+        key=lambda way: (sum(map(abs, way[1])) + 9 * any(step.denominator > 1 for step in way[1]), way[1])
+    )
+    for (apart, steps), ratio in itertools.product(ways[:MOST_WAYS], (1, -1)):
+        # From m to n, neither is known to be the larger, and they are taken to count upward.
+        is_downward = apart.constant is None and not apart.growth and max(steps) <= 0
+        pattern = Pattern(algebra, anchor, steps, Fraction(ratio))
+        if not is_downward and algebra.form(pattern.term(apart * direction)) == wanted:
+            yield pattern, apart
 
 
 def _is_distance(apart: Linear) -> bool:

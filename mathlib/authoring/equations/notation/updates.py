@@ -19,6 +19,15 @@ from mathlib.authoring.equations.values.points import Point
 ARROW = r"\leftarrow"
 
 
+class NoNextError(FormulaError):
+    def __init__(self, name: str, at: int) -> None:
+        cure = f"add its code to a symbols fence, as `{name} = …`"
+        if not name.isidentifier():
+            cure = "give the symbol's code a name, as in `w = …`, and add a line `w_next = …`"
+        super().__init__(f"nothing checks this update; {cure}", at)
+        self.name = name
+
+
 @dataclass(frozen=True)
 class Update(Comparison):
     """Its left side is the next value."""
@@ -37,10 +46,7 @@ class Update(Comparison):
             is_new = whole not in right.parts if isinstance(whole, Call) else names[0] not in right.names
             if not names[1:] and is_new and not table.symbols[names[0]].free:
                 return Update(left, "=", right, any_direction=True)
-            cure = f"add its code to a symbols fence, as `{missing[0]} = …`"
-            if not missing[0].isidentifier():
-                cure = "give the symbol's code a name, as in `w = …`, and add a line `w_next = …`"
-            raise FormulaError(f"nothing checks this update; {cure}", sign.start)
+            raise NoNextError(missing[0], sign.start)
         new = tuple(map(_next, targets, helpers))
         node = replace(whole, items=new) if isinstance(whole, Listed) else new[0]
         needed = frozenset[str]().union(*map(table.upstream, helpers)).difference(helpers)

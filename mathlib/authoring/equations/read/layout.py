@@ -13,6 +13,7 @@ JOINS = {*RELATIONS, *CONNECTIVES, r"\times", r"\cdot", r"\odot", "/", "*"}
 SIGNS = {"+", "-", r"\pm"}
 IF = r"if|for(?: (?:all|every|each|any))?|when(?:ever)?|at|given|provided(?: that)?|(?:as|so) long as"
 OPENS_CONDITION = re.compile(rf"\W*(?:(?P<unless>unless|except (?:when|if|for|at))|{IF})", re.I)
+PROBLEM = re.compile(r"subject to\W*|s\.\s?t\.", re.I)
 OTHERWISE = re.compile(r"\W*(?:otherwise|else)\W*", re.I)
 IN_SIGNS = {
     r"\iff": "iff|if and only if|when and only when|(?:exactly|precisely) (?:when|if)",
@@ -75,6 +76,10 @@ def _pieces(tokens: list[Token], is_name: Callable[[Token], bool]) -> list[Piece
             pieces[-1][1].append(token)
             depth += token.step
             continue
+        if is_words and PROBLEM.fullmatch(token.name):
+            raise FormulaError(
+                "an optimization problem claims nothing to test; add <!--stated: reason -->", token.start
+            )
         if is_words and re.search(IN_WORDS, token.name):
             raise FormulaError(r"a relation inside \text goes unchecked; write it outside", token.start)
         if token.text == ")":
@@ -83,6 +88,13 @@ def _pieces(tokens: list[Token], is_name: Callable[[Token], bool]) -> list[Piece
             pieces.append(([], []))
         pieces[-1][0].append(token)
     return with_lists_joined(pieces)
+
+
+def _undeclared(word: Token) -> FormulaError:
+    return FormulaError(
+        rf"\text{{{word.name}}} is not a declared symbol; declare it, or set words apart with \quad",
+        word.start,
+    )
 
 
 def _is_condition_word(token: Token) -> bool:
@@ -115,6 +127,8 @@ class Layout:
         elif self.given and self._is_further_condition(gap, piece, after):
             joins = [token for token in gap if token.name.lower() in ("and", "or")]
             self.given.tokens += [joins[0] if joins else replace(piece[0], text=",", name=""), *piece]
+        elif words and piece[0].text in RELATIONS:
+            raise _undeclared(next(token for token in reversed(gap) if token.name))
         else:
             for draft in self.found:
                 draft.is_closed |= bool(draft.conditions)
@@ -166,10 +180,7 @@ class Layout:
     def _reason(self, gap: list[Token], words: str, piece: list[Token]) -> None:
         """Mathematics with no relation after words, as in "divide by m" or "for all t", claims nothing."""
         if words and gap[0].text == r"\text" and self.found and not self.opening:
-            raise FormulaError(
-                rf"\text{{{words}}} is not a declared symbol; declare it, or set words apart with \quad",
-                gap[0].start,
-            )
+            raise _undeclared(gap[0])
         if any(token.text.isdigit() and token.text > "2" for token in piece):
             raise FormulaError(
                 "a number in the reason for a step goes unchecked; move it into the text", piece[0].start

@@ -13,6 +13,7 @@ from mathlib.authoring.equations.read.atoms import Scripts, read_argument, read_
 from mathlib.authoring.equations.read.names import Match, match_symbol
 from mathlib.authoring.equations.read.signs import CONNECTIVES, RELATIONS
 from mathlib.authoring.equations.read.source import Source
+from mathlib.authoring.equations.read.spellings import NEAREST
 from mathlib.authoring.equations.read.tokens import CLOSERS, DOTS, Token, closing, commas, outermost, split
 
 Level = Literal["sum", "term", "product"]  # from the loosest to the tightest
@@ -265,9 +266,10 @@ class Parser:
         return FormulaError(message, here.start if here else None)
 
     def unreadable(self, token: Token) -> FormulaError:
+        cure = NEAREST.get(token.text, "rewrite the formula in the LaTeX that the authors' guide lists")
         return FormulaError(
-            f"the checker cannot read {self.source.text([token])} here; rewrite the formula in the LaTeX "
-            "that the authors' guide lists or, if no number can test it, add <!--stated: reason -->",
+            f"the checker cannot read {self.source.text([token])} here; {cure} "
+            "or, if no number can test it, add <!--stated: reason -->",
             token.start,
         )
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from mathlib.authoring.equations.read.signs import RELATIONS
-from mathlib.authoring.equations.read.tokens import DOTS, Token, closing, outermost
+from mathlib.authoring.equations.read.tokens import DOTS, Token, closing, outermost, split
 
 Piece = tuple[list[Token], list[Token]]  # the separators and words before a run of mathematics, and the run
 BREAKS = ("\\\\", r"\quad", ",", ";", ":", "&", r"\forall")
@@ -53,6 +53,16 @@ def with_lists_joined(pieces: list[Piece]) -> list[Piece]:
         else:
             waiting.append((gap, piece))
     return found + waiting
+
+
+def as_one_list(tokens: list[Token]) -> list[Token]:
+    """The tokens of a condition, with i = 1, …, n said as a set."""
+    first, *items = split(tokens, {","})
+    joined: list[Token] | None = first
+    for cut, item in zip(outermost(tokens, {","}), items, strict=True):
+        is_item = item and not outermost(item, RELATIONS)
+        joined = _with_item(joined, tokens[cut], item) if joined and is_item else None
+    return joined or tokens
 
 
 def _with_item(piece: list[Token], comma: Token, item: list[Token]) -> list[Token] | None:

@@ -69,3 +69,27 @@ CANONICAL = {
     for letter, name in GREEK.items()
     if len(name) == 4
 } | {other: one for one, others in SPELLINGS.items() for other in others.split()}
+
+
+# For what is not read, the nearest thing that is.
+CURES = {
+    r"write \lvert x \rvert for a size, declare p(y \mid x) as a function, or write b \bmod a = 0": r"\mid",
+    r"write \lVert x \rVert for a norm, or declare KL(p \Vert q) as a function": r"\parallel",
+    r"write f(g(x)) for a composition, or \odot for a product entry by entry": r"\circ",
+    r"write \approx, with <!--within 1e-3 -->": r"\simeq \cong \approxeq \thickapprox \asymp",
+    r"write \le with a factor or a term O(…)": r"\ll \lesssim \lessapprox",
+    r"write \ge with a factor or a term O(…)": r"\gg \gtrsim \gtrapprox",
+    r"write x^\top A x \ge 0 for a declared vector x": r"\succeq \succ \preceq \prec",
+    r"turn it around, and write \in": r"\ni \owns",
+    r"turn it around, and write \implies": r"\Leftarrow \Longleftarrow \impliedby",
+    r"write \iff": r"\leftrightarrow \longleftrightarrow",
+    r"write \implies": r"\therefore",
+    r"write f(x) = … for a declared function": r"\mapsto \longmapsto",
+    r"write >, \ge, < or \le": r"\nleq \ngeq \nless \ngtr",
+    r"write \ne, \notin or the opposite relation": r"\not",
+    r"write \cdot": r"\bullet \centerdot",
+    r"declare it as a function, or write u v^\top": r"\otimes \oplus \circledast",
+    r"write the name inside \text{…}": r"\_ \# @",
+    r"write \perp": r"\bot",
+}
+NEAREST = {sign: cure for cure, signs in CURES.items() for sign in signs.split()}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mathlib.authoring.equations.read.atoms import index_parts, is_bracketed, spelling
-from mathlib.authoring.equations.read.tokens import Token, commas, outermost, split
+from mathlib.authoring.equations.read.tokens import DOTS, Token, commas, outermost, split
 from mathlib.authoring.equations.suggest.mentions import Mention
 
 INDICES = set("i j k l t".split()) | {r"\ell"}
@@ -25,6 +25,8 @@ class Guess:
     needs: tuple["Guess", ...] = ()
 
     def line(self, name: str) -> str:
+        if not self.tex:
+            return name + self.code
         return f"{self.tex} | {self.meaning} | {name + self.code if self.code else ''}".rstrip()
 
 
@@ -34,12 +36,21 @@ SIZE = Guess("n", "a size", "n", " in integers(2, 5)")
 def guesses(mention: Mention, seen: Sequence[Mention]) -> Iterator[Guess]:
     """The likeliest first."""
     kin = [other for other in seen if other.base == mention.base]
+    if mention.near(mention.index - 1) == r"\sim" and not mention.arguments:
+        whole = mention.text(mention.tokens[mention.index : mention.end])
+        yield Guess(whole, "a distribution", _identifier(whole), " in probabilities(n)", (SIZE,))
     if _is_function(mention, kin):
         yield _function(mention, kin)
     yield _value(mention, kin, whole=False)
     yield _value(mention, kin, whole=True)
     if mention.arguments:
         yield _function(mention, kin)
+    if not (mention.scripts.sub or mention.arguments):
+        tex = mention.written + "'" * mention.scripts.primes
+        yield Guess(tex, "an index", _identifier(tex.replace("'", " prime")), " in indices(n)", (SIZE,))
+    if mention.scripts.sub or mention.scripts.sup:
+        whole = mention.text(mention.tokens[mention.index : mention.end])
+        yield Guess(whole, "a number", _identifier(whole), " in reals()")
 
 
 def _is_function(mention: Mention, kin: list[Mention]) -> bool:
@@ -86,7 +97,9 @@ def _head(mention: Mention, *, keep_sub: bool, keep_sup: bool) -> tuple[str, str
     tex = name = mention.written
     parameters: list[str] = []
     if sub and keep_sub:
-        if _is_index(sub):
+        if _is_index(sub) or (
+            keep_sub and spelling(sub).isdigit() and any(t.text in DOTS for t in mention.tokens)
+        ):
             parameters = (
                 ["t"]
                 if len(index_parts(sub, 2) or [sub]) == 1
@@ -128,8 +141,10 @@ def _value(mention: Mention, kin: list[Mention], *, whole: bool) -> Guess:
     """`whole` takes all of its scripts into its name."""
     sub, base = mention.scripts.sub, mention.base
     subs = [other.scripts.sub for other in kin if other.scripts.sub]
+    has_dots = any(token.text in DOTS for token in mention.tokens)
     is_counted = bool(sub) and (
-        _is_index(sub) or (spelling(sub).replace(" ", "").isdigit() and any(map(_is_index, subs)))
+        _is_index(sub)
+        or (spelling(sub).replace(" ", "").isdigit() and (has_dots or any(map(_is_index, subs))))
     )
     is_sequence = is_counted and any(outermost(s, {"+", "-"}) or spelling(s) == "0" for s in subs)
     is_entry = is_counted and not whole and not is_sequence and not base.startswith(r"\mathbf")

@@ -4,10 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mathlib.authoring.equations.read.atoms import Scripts, read_base, read_scripts
-from mathlib.authoring.equations.read.names import match_symbol
-from mathlib.authoring.equations.read.parser import OPENERS
 from mathlib.authoring.equations.read.tokens import Token, closing
-from mathlib.authoring.equations.symbols import Table
 
 STARTS_A_STATEMENT = ("", "\\\\", r"\quad", ",", ";")
 
@@ -41,14 +38,6 @@ class Mention:
         """What the parentheses right after it hold."""
         is_open = self.near(self.end) == "("
         return self.tokens[self.end + 1 : closing(self.tokens, self.end)] if is_open else []
-
-    @property
-    def is_known(self) -> bool:
-        """Whether it means something without a declaration."""
-        return self.base in OPENERS or self.base == "d" or self.near(self.index) == r"\text"
-
-    def is_undeclared(self, table: Table) -> bool:
-        return not match_symbol(self.tokens, self.index, table)
 
     @property
     def is_defined_here(self) -> bool:

@@ -1,4 +1,4 @@
-"""Declare, one at a time, whatever keeps a formula from being read."""
+"""Declare, one at a time, whatever keeps a formula from being read. A guess that leads nowhere is taken back."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import mathlib.authoring.equations.notation  # noqa: F401 - teaches the parser
 from mathlib.authoring.equations.errors import FormulaError
+from mathlib.authoring.equations.notation.updates import NoNextError
 from mathlib.authoring.equations.read.declaration import declare
 from mathlib.authoring.equations.read.parser import UndeclaredError
 from mathlib.authoring.equations.read.scanning import tokenize
@@ -13,19 +14,20 @@ from mathlib.authoring.equations.read.source import Source
 from mathlib.authoring.equations.read.statements import read_statements
 from mathlib.authoring.equations.suggest.guess import Guess, guesses
 from mathlib.authoring.equations.suggest.mentions import Mention, mention_at, mentions
-from mathlib.authoring.equations.symbols import Table
+from mathlib.authoring.equations.symbols import Symbol, Table
 
-MOST_GUESSES = 80  # for one formula
-MOST_TRIED = 6  # of the symbols around an error that names none
+MOST_READINGS = 250  # of one formula
+MOST_SUSPECTS = 8  # among the symbols around an error that names none
+Lines = dict[str, Symbol]
 
 
 @dataclass
 class Suggester:
     """`texts` are all the formulas whose use of a symbol may tell what it is."""
 
-    table: Table
+    declared: list[Symbol]
     texts: list[str]
-    lines: list[str] = field(default_factory=list)
+    lines: Lines = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.seen: list[Mention] = []
@@ -35,67 +37,96 @@ class Suggester:
 
     def read(self, tex: str) -> FormulaError | None:
         """Why the formula cannot be read, if no declaration would help."""
-        error = _error(tex, self.table)
-        for _ in range(MOST_GUESSES):
-            if not error:
-                break
-            found = next(self._cures(tex, error), None)
-            if not found:
-                break
-            lines, self.table, error = found
-            self.lines += lines
-        return error
+        self.tex, self.left, self.met = tex, MOST_READINGS, set[tuple[int | None, str]]()
+        error = self._error(self.lines)
+        if error and (found := self._search(self.lines, error)) is not None:
+            self.lines = self._pruned(found)
+            return None
+        return error and self.furthest
 
-    def _cures(self, tex: str, error: FormulaError) -> Iterator[tuple[list[str], Table, FormulaError | None]]:
-        """Each guess that moves the error on, with the table that holds it and the next error."""
-        for mention in self._suspects(tex, error):
-            for guess in _guesses(mention, self.seen):
-                with suppress(FormulaError):
-                    lines, table = self._with(guess)
-                    after = _error(tex, table)
-                    if not after or (after.at, str(after)) != (error.at, str(error)):
-                        yield lines, table, after
+    def _search(self, lines: Lines, error: FormulaError | None) -> Lines | None:
+        if not error:
+            return lines
+        if not self.met or not isinstance(error, UndeclaredError):
+            is_further = not self.met or isinstance(self.furthest, UndeclaredError)
+            self.furthest: FormulaError = error if is_further else self.furthest
+        self.met.add((error.at, str(error)))
+        for guess in self._guesses(error):
+            for more in self._with(lines, guess):
+                after = self._error(more)
+                if self.left < 0:
+                    return None
+                is_new = not after or (after.at, str(after)) not in self.met
+                if is_new and (found := self._search(more, after)) is not None:
+                    return found
+        return None
 
-    def _suspects(self, tex: str, error: FormulaError) -> list[Mention]:
+    def _guesses(self, error: FormulaError) -> Iterator[Guess]:
+        if isinstance(error, NoNextError):
+            yield Guess("", "", error.name, " = NotImplemented")
+            return
+        suspects: list[Mention | None] = []
         with suppress(FormulaError):
             if isinstance(error, UndeclaredError):
-                return list(filter(None, [mention_at(error.tokens, error.index, tex)]))
-            found = (
-                m for m in mentions(tokenize(tex), tex) if m.is_undeclared(self.table) and not m.is_known
-            )
-            return sorted(found, key=lambda mention: abs(mention.start - (error.at or 0)))[:MOST_TRIED]
-        return []
+                suspects = [mention_at(error.tokens, error.index, self.tex)]
+            else:
+                near = mentions(tokenize(self.tex), self.tex)
+                suspects += sorted(near, key=lambda mention: abs(mention.start - (error.at or 0)))
+        for mention in filter(None, suspects[:MOST_SUSPECTS]):
+            with suppress(FormulaError):  # its scripts may be broken too
+                yield from guesses(mention, self.seen)
 
-    def _with(self, guess: Guess) -> tuple[list[str], Table]:
-        table = Table()
-        for symbol in self.table.symbols.values():
-            table.add(symbol)
-        lines = []
-        for each in (*(size for size in guess.needs if size.name not in table.symbols), guess):
-            name = each.name
-            while name in table.symbols:
+    def _with(self, lines: Lines, guess: Guess) -> Iterator[Lines]:
+        """The lines with this guess too, and then in place of this formula's other guess at its letter."""
+        with suppress(FormulaError):
+            pattern = declare(guess.line(guess.name), {}).pattern
+            rivals = {
+                line
+                for line, symbol in lines.items()
+                if line not in self.lines
+                and pattern
+                and symbol.pattern
+                and symbol.pattern.bases == pattern.bases
+            }
+            for dropped in (set(), rivals)[: 1 + bool(rivals)]:
+                kept = {line: symbol for line, symbol in lines.items() if line not in dropped}
+                if more := self._added(kept, guess):
+                    yield more
+
+    def _added(self, lines: Lines, guess: Guess) -> Lines | None:
+        lines = dict(lines)
+        for each in (*guess.needs, guess):
+            symbols = [*self.declared, *lines.values()]
+            name, names = each.name, {symbol.name for symbol in symbols}
+            if each is not guess and name in names:
+                continue
+            while name in names:
                 name += "_"
             symbol = declare(line := each.line(name), {})
-            if symbol.name in table.symbols or any(
-                s.pattern == symbol.pattern for s in table.symbols.values()
+            if symbol.name in names or any(
+                other.pattern and other.pattern == symbol.pattern for other in symbols
             ):
-                raise FormulaError("it is declared already")
+                return None
+            lines[line] = symbol
+        return lines
+
+    def _pruned(self, lines: Lines) -> Lines:
+        """Without the guesses that only led to better ones."""
+        for line in [line for line in lines if line not in self.lines]:
+            rest = {other: symbol for other, symbol in lines.items() if other != line}
+            is_used = any(lines[line].name in symbol.uses for symbol in rest.values())
+            lines = lines if is_used or self._error(rest) else rest
+        return lines
+
+    def _error(self, lines: Lines) -> FormulaError | None:
+        self.left, table = self.left - 1, Table()
+        for symbol in (*self.declared, *lines.values()):
             table.add(symbol)
-            lines.append(line)
-        return lines, table
-
-
-def _guesses(mention: Mention, seen: list[Mention]) -> Iterator[Guess]:
-    with suppress(FormulaError):  # its scripts may be broken too
-        yield from guesses(mention, seen)
-
-
-def _error(tex: str, table: Table) -> FormulaError | None:
-    try:
-        statements = read_statements(Source(tex, 0, table), may_continue=True)
-    except FormulaError as error:
-        return error
-    chains = [chain for statement in statements for chain in statement.chains]
-    if any(chain.steps for chain in chains) and (idle := [c.first for c in chains if not c.steps]):
-        return FormulaError(f"`{idle[0].tex}` says nothing that can be tested", idle[0].at)
-    return None
+        try:
+            statements = read_statements(Source(self.tex, 0, table), may_continue=True)
+        except FormulaError as error:
+            return error
+        chains = [chain for statement in statements for chain in statement.chains]
+        if any(chain.steps for chain in chains) and (idle := [c.first for c in chains if not c.steps]):
+            return FormulaError(f"`{idle[0].tex}` says nothing that can be tested", idle[0].at)
+        return None
