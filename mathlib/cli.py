@@ -71,7 +71,10 @@ def annotation(fault: Fault) -> str:
 
     place = fault.place
     message = f"cell {place.cell}, line {place.line}: " * bool(place.cell) + fault.message
-    file, line = escaped(place.file, "%\r\n:,"), 1 if place.cell else place.line
+    workspace = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()  # a step may run in a folder below it
+    path = place.path.resolve()
+    name = path.relative_to(workspace).as_posix() if path.is_relative_to(workspace) else place.file
+    file, line = escaped(name, "%\r\n:,"), 1 if place.cell else place.line
     return f"::error file={file},line={line}::" + escaped(message, "%\r\n")
 
 

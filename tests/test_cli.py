@@ -54,6 +54,14 @@ def test_faults_are_annotated_under_github_actions(docs, capsys, monkeypatch):
     assert "\n::error file=docs/a%2Cb.md,line=2::7%25 is not checked" in capsys.readouterr().out
 
 
+def test_an_annotation_names_its_file_from_the_workspace(docs, capsys, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(docs.parent.parent))
+    (docs / "a.md").write_text("It is 7.")
+    main(["check"])
+    assert f"\n::error file={docs.parent.name}/docs/a.md,line=1::" in capsys.readouterr().out
+
+
 def test_checking_needs_no_node(docs, capsys, monkeypatch):
     monkeypatch.setenv("PATH", str(docs))
     toolchain.node.cache_clear()
