@@ -141,7 +141,8 @@ def _read_header(
         name, value = word[1] or word[0], word[2] or word[3] or word[4] or ""
         pattern, example = VALUES.get(name, ("", name))
         if re.fullmatch(r"[.#][\w-]+", word[0]) and "{" in info:
-            continue  # a class or id for the theme
+            options[word[0]] = ""  # a class or id for the theme
+            continue
         if name not in OPTIONS[kind]:
             fault(f"unknown option {name} on a {kind} fence; it takes {', '.join(OPTIONS[kind]) or 'none'}")
         elif not re.fullmatch(pattern, value):
