@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from pathspec import GitIgnoreSpec
 
@@ -26,10 +27,11 @@ class Settings:
     terms: list[str] = field(default_factory=list)  # names with digits that claim nothing, as "0-1 loss"
     exclude: list[str] = field(default_factory=list)
     used_by: dict[str, str] = field(default_factory=dict)  # pages -> the pages that must link to them
-    snippet_folders: list[str] = field(default_factory=lambda: ["."])
+    snippet_folders: list[str] = field(default_factory=list)  # searched before those of mkdocs.yml
     downloads: dict[str, str] = field(default_factory=dict)  # paths in the site -> files outside docs
     macros: dict[str, str] = field(default_factory=dict)  # for every formula, as KaTeX takes them
     removal: Removal = field(default_factory=Removal)  # from mkdocs.yml
+    snippets: dict[str, Any] = field(default_factory=dict)  # the options of pymdownx.snippets there
 
     def matches(self, page: Path, *patterns: str) -> bool:
         """Patterns are written as in `.gitignore`, from the project's root."""
@@ -90,7 +92,9 @@ def settings_for(page: Path, site: SiteConfig | None = None) -> Settings:
         except FormulaError as error:
             place = _place(file, text, rf"""{re.escape(name[1:])}['"]?[ \t]*=""")
             raise PageError(place, f"in macros: {error}") from error
-    return Settings(root, **table, removal=site.removal if site else Removal())
+    return Settings(
+        root, **table, removal=site.removal if site else Removal(), snippets=site.snippets if site else {}
+    )
 
 
 def _place(file: Path, text: str, pattern: str) -> Place:
