@@ -29,7 +29,7 @@ def read_entry(docs: Path, page: str) -> Entry:
 
 def sections(config: Path) -> list[list[str]]:
     """Each guide page followed by its concepts, in the order of the site's navigation."""
-    tabs = yaml.safe_load(config.read_text(encoding="utf-8"))["nav"]
+    tabs = yaml.load(config.read_text(encoding="utf-8"), yaml.BaseLoader)["nav"]  # it passes over !ENV
     groups = next(tab["Concepts"] for tab in tabs if "Concepts" in tab)
     listed = (items for group in groups if isinstance(group, dict) for items in group.values())
     return [

@@ -10,6 +10,7 @@ from pathlib import Path
 import nbformat
 import pytest
 import yaml
+from mkdocs.utils.yaml import yaml_load
 
 ROOT = Path(__file__).parents[2]
 
@@ -60,9 +61,10 @@ def notebook(*cells):
 
 def build(folder, pages, *options, env=None):
     """Build with this project's own configuration, but for its pages."""
-    config = yaml.safe_load((ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
+    config = yaml_load((ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
     for key in ("nav", "watch", "extra_css"):
         del config[key]
+    config["theme"]["custom_dir"] = str(ROOT / config["theme"]["custom_dir"])
     (folder / "mkdocs.yml").write_text(yaml.safe_dump(config))
     (folder / "docs").mkdir(exist_ok=True)
     for name, text in pages.items():

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 import pytest
 import yaml
+from mkdocs.utils.yaml import yaml_load
 from playwright.sync_api import expect, sync_playwright
 
 from mathlib.authoring import toolchain
@@ -60,7 +61,7 @@ def site_url(browser, tmp_path_factory):
 def build_site(browser, tmp_path_factory):
     """build_site({"index.md": text, ...}, features=[...]) builds a small site and gives its URL."""
 
-    real = yaml.safe_load((ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
+    real = yaml_load((ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
 
     def build_and_serve(files, features=(), theme=None):
         folder = tmp_path_factory.mktemp("scratch")
