@@ -1,8 +1,11 @@
 site_name: Deep Learning, Worked Out
 site_description: The mathematics of deep learning, with every number and every step of algebra checked.
+site_url: !ENV SITE_URL # the workflow knows both addresses
+repo_url: !ENV REPO_URL
 
 theme:
   name: material
+  custom_dir: docs/.theme
   font: false # or every page would call Google
   logo: assets/logo.svg
   favicon: assets/logo.svg
@@ -52,6 +55,7 @@ markdown_extensions:
   - attr_list
   - def_list
   - footnotes
+  - mathlib.authoring.guard # stops Zensical, which would publish every page unchecked
   - md_in_html
   - smarty: { smart_dashes: false, smart_ellipses: false }
   - tables

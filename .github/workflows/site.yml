@@ -13,6 +13,9 @@ jobs:
   check:
     runs-on: ubuntu-latest
     timeout-minutes: 60
+    permissions:
+      contents: read
+      pages: read
     steps:
       - uses: actions/checkout@v5
         with:
@@ -23,7 +26,13 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 20
+      - id: pages # Pages knows the site's address, also under a domain of its own
+        if: vars.PUBLISH == 'true'
+        uses: actions/configure-pages@v5
       - run: .ci/run
+        env:
+          SITE_URL: ${{ steps.pages.outputs.base_url }}
+          REPO_URL: ${{ github.server_url }}/${{ github.repository }}
       - uses: actions/upload-pages-artifact@v4
         with:
           path: site
