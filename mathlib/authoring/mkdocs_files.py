@@ -13,12 +13,14 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
+from mkdocs.utils.meta import get_data
 
 from mathlib.authoring.checker import EXCLUDED
 from mathlib.authoring.notebooks import Removal
 from mathlib.authoring.report import Place
 from mathlib.authoring.settings import PAGE_SUFFIXES, Settings
-from mathlib.authoring.site_config import SiteConfig, absolute, is_loop, walk
+from mathlib.authoring.site_config import SNIPPETS, SiteConfig, absolute, is_loop, snippet_options, walk
+from mathlib.authoring.source.document import FRONT_MATTER
 
 LINK_TO_CODE = re.compile(
     r"""\b(?:href|src)=(?:"([^"]*\.py)["#?]|'([^']*\.py)['#?]|([^\s"'>]*\.py)[\s>#?])"""
@@ -35,15 +37,36 @@ class Source:
     content: bytes | None = None
     excluded: str = ""
 
+    @property
+    def is_markdown(self) -> bool:
+        return not self.excluded and self.path.suffix.lower() != ".ipynb"
+
+    def text(self) -> str:
+        """As MkDocs reads it. The check reports a file that cannot be read."""
+        try:
+            content = self.path.read_bytes() if self.content is None else self.content
+        except OSError:
+            return ""
+        return re.sub(r"\r\n?", "\n", content.decode("utf-8-sig", errors="replace"))
+
 
 def site_config(config: MkDocsConfig) -> SiteConfig:
     jupyter = config.plugins.get("mkdocs-jupyter")
+    folder = absolute(Path(config.config_file_path or "mkdocs.yml")).parent
+    snippets = config.mdx_configs.get(SNIPPETS, {}) if SNIPPETS in config.markdown_extensions else None
     return SiteConfig(
-        absolute(Path(config.config_file_path or "mkdocs.yml")).parent,
+        folder,
         absolute(Path(config.docs_dir)),
         Removal.from_options(jupyter.config if jupyter else {}),
         {"exclude_docs": config.exclude_docs} if config.exclude_docs else {},
+        snippet_options(snippets, folder),
     )
+
+
+def set_appending(config: MkDocsConfig, site: SiteConfig, *, is_wanted: bool) -> None:
+    """For the next page. A checked one holds the snippets that go at every page's end already."""
+    if appended := site.snippets.get("auto_append"):
+        config.mdx_configs[SNIPPETS] = {**config.mdx_configs[SNIPPETS], "auto_append": appended * is_wanted}
 
 
 def refuse_endless_loops(docs: Path) -> None:
@@ -94,6 +117,15 @@ def source(file: File, site: SiteConfig, settings: Settings) -> Source:
     if path.suffix.lower() not in PAGE_SUFFIXES:
         return Source(uri, path, excluded="it is neither Markdown nor a notebook")
     return Source(uri, path, None if path == real else file.content_bytes)
+
+
+def edited(text: str, markdown: str) -> bytes | None:
+    """The page with the Markdown that plugins have made of it, or None if they have left it as it is."""
+    if get_data(text)[0].strip("\n") == markdown.strip("\n"):
+        return None
+    front = FRONT_MATTER.match(text)
+    body = text[front.end() :] if front and get_data(text)[1] else text
+    return (text.removesuffix(body.lstrip("\n")) + markdown).encode()  # so that lines keep their numbers
 
 
 class HeldCode:

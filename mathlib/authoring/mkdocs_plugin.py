@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from html import escape, unescape
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,20 +19,22 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
-from mkdocs.utils.meta import get_data
 from mkdocs.utils.templates import TemplateContext
 
-from mathlib.authoring import local_paths, mkdocs_files, mkdocs_jupyter, toolchain
+from mathlib.authoring import local_paths, mkdocs_files, mkdocs_jupyter, mkdocs_toc, toolchain
 from mathlib.authoring.checker import EXCLUDED, Checker
 from mathlib.authoring.render.added import adds_text, plain_converter, words
 from mathlib.authoring.render.assets import site_assets
+from mathlib.authoring.render.highlight import Highlighter
 from mathlib.authoring.render.page import Rendered, Renderer, faults_html, foot_html, tagged, with_added_note
 from mathlib.authoring.render.site import Checked, Site
 from mathlib.authoring.report import Fault, PageError, Place, Report, counts, plural, summary
 from mathlib.authoring.settings import Settings, settings_for
+from mathlib.authoring.source import snippets
 
 log = get_plugin_logger("mathlib")
 PAGE_LINK = re.compile(r'href="page:([^"#?]*)([^"]*)"')
+ANCHOR = re.compile(r' id="([^"]*)"')
 # Before and after every other plugin, as MkDocs suggests priorities from 100 down to -100.
 FIRST, LAST = 1000, -1000
 
@@ -48,6 +51,10 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         self.watched: set[Path] = set()
         self.kernel_passed: set[str] = set()
         self.rendered: dict[Path, Rendered] = {}
+        self.highlighter = Highlighter()
+        self.edits: dict[
+            str, tuple[str, bytes]
+        ] = {}  # by page: its text, and what earlier plugins made of it
         self.own_words: dict[str, tuple[str, Counter[str]]] = {}  # by page: its Markdown, and what that shows
         self.compiled_templates: TemporaryDirectory[str] | None = None
 
@@ -85,15 +92,25 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         self.uris: dict[Path, str] = {}
         self.faults: dict[str, list[Fault]] = {}
         self.contents: dict[str, str] = {}  # of each checked page, as last compared with its source
-        self._check(mkdocs_files.sources(files, self.site_config, self.settings, drafts=self.serving))
+        self.texts: dict[str, str] = {}  # of each Markdown page, as it was checked
+        sources = mkdocs_files.sources(files, self.site_config, self.settings, drafts=self.serving)
+        self._check([self._as_last_edited(source) for source in sources])
         self.site = Site(self.results.values(), self.checker.typesetter, self._address)
-        self.renderer = Renderer(self.site, self.rendered)
+        earlier, self.highlighter = self.highlighter, Highlighter(config.mdx_configs)
+        if earlier.options != self.highlighter.options:
+            self.rendered.clear()
+        self.renderer = Renderer(self.site, self.rendered, self.highlighter)
         self.converter = plain_converter(config.markdown_extensions, config.mdx_configs)
         self.totals_page = next((uri for uri, result in self.results.items() if _lists_checks(result)), None)
         for uri, result in self.results.items():
             if result.targets and (file := files.get_file_from_path(uri)):
                 vars(file)["is_modified"] = lambda: True  # or --dirty would keep another page's old numbers
         return nav
+
+    def _as_last_edited(self, source: mkdocs_files.Source) -> mkdocs_files.Source:
+        """Plugins will most likely edit an unchanged page as before, and then it need not run again."""
+        text, edited = self.edits.get(source.uri, ("", b""))
+        return replace(source, content=edited) if edited and text == source.text() else source
 
     def _address(self, path: Path) -> str:
         """A page that a plugin holds back has none, and a link to it is reported as one to no page."""
@@ -102,6 +119,7 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
     def _check(self, sources: list[mkdocs_files.Source]) -> None:
         paths = [source.path for source in sources if not source.excluded]
         contents = {source.path: source.content for source in sources if source.content is not None}
+        self.texts |= {source.uri: source.text() for source in sources if source.is_markdown}
         try:
             toolchain.workspace()
             toolchain.node()
@@ -122,14 +140,18 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         mkdocs_jupyter.set_removal(config, page.file, None if is_checked else self.site_config.removal)
         return page
 
-    @event_priority(FIRST)  # before any plugin rewrites the Markdown, as offsets refer to the file
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        """In its turn: what earlier plugins hand on is checked, and what later ones add is noted."""
         uri = page.file.src_uri
+        mkdocs_files.set_appending(config, self.site_config, is_wanted=uri not in self.texts)
         if self.results[uri].excluded:
             return markdown
         path = self.results[uri].report.path
-        if path.suffix != ".ipynb" and markdown.split() != get_data(page.file.content_string)[0].split():
-            self._check([mkdocs_files.Source(uri, path, markdown.encode())])  # a plugin read it its own way
+        if uri in self.texts and mkdocs_files.edited(self.texts[uri], markdown):
+            text = page.file.content_string
+            edited = mkdocs_files.edited(text, markdown) or text.encode()
+            self.edits[uri] = text, edited
+            self._check([mkdocs_files.Source(uri, path, edited)])
         result = self.results[uri]
         rendered = self.renderer.render(result)
         for piece in rendered.pieces.values():
@@ -142,7 +164,7 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         own = local_paths.in_text(self.settings.root)(rendered.markdown)
         if uri not in self.own_words or self.own_words[uri][0] != own:
             self.own_words[uri] = own, words(tagged(self.converter.reset().convert(own)))
-        return own
+        return snippets.escaped(own) if self.site_config.snippets and uri in self.texts else own
 
     def _run_in_jupyter(self, page: Page, result: Checked, config: MkDocsConfig, files: Files) -> None:
         """mkdocs-jupyter has taken this page's rendering over. It still executes the notebook, which shows
@@ -171,6 +193,12 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
                 mkdocs_jupyter.drop_removed_headings(page, html)
         elif words(tagged(html)) - self.own_words[uri][1]:
             self.site.added_to.add(result.report.path)
+        if not result.excluded:
+            hide = local_paths.in_text(self.settings.root)
+            html = mkdocs_toc.retitled(page, html, lambda part: self.renderer.with_texts(part, hide))
+            if page.present_anchor_ids is not None:  # or a link to a fence's id would count as broken
+                pieces = self.rendered[result.report.path].pieces.values()
+                page.present_anchor_ids.update(name for piece in pieces for name in ANCHOR.findall(piece))
         if faults := self.faults[uri]:
             top = slot(faults_html(faults))
         if mkdocs_jupyter.download_of(page, config):
@@ -194,6 +222,8 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         for file in files:
             if file.page and file.page.content:
                 self._compare(file.src_uri, file.page.content)
+        if self.edits:
+            self._refuse_stale_references()
         faults = list(dict.fromkeys(fault for faults in self.faults.values() for fault in faults))
         for fault in faults:
             # A warning would stop `serve --strict`, and the page shows the fault anyway.
@@ -213,6 +243,20 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
             if totals := files.get_file_from_path(uri):
                 files.remove(totals)
                 files.append(totals)
+
+    def _refuse_stale_references(self) -> None:
+        """A page may have been rendered before a plugin put another equation into one that it refers to."""
+        pages = [result.page for result in self.results.values() if result.page]
+        resolved = self.checker.labels.resolve(pages, [], self.site_config)
+        for uri, result in self.results.items():
+            targets, _ = resolved.get(result.report.path, ({}, []))
+            for label, shown in result.targets.items():
+                now = targets.get(label)
+                if not now or (now.page, now.number) != (shown.page, shown.number):
+                    message = (
+                        f"another plugin's edit renumbers or removes the equation {label}; give it a \\tag"
+                    )
+                    self.faults[uri].append(Fault(Place(result.report.path), message))
 
     def _add_assets(self, config: MkDocsConfig, files: Files) -> None:
         reports = [result.report for result in self.results.values()]

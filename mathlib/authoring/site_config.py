@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import yaml
@@ -18,6 +19,7 @@ from mathlib.authoring.notebooks import Removal
 from mathlib.authoring.report import PageError, Place
 
 CONFIG_FILES = ("mkdocs.yml", "mkdocs.yaml")
+SNIPPETS = "pymdownx.snippets"
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class SiteConfig:
     docs: Path
     removal: Removal = field(default_factory=Removal)
     patterns: Mapping[str, GitIgnoreSpec] = field(default_factory=dict)  # exclude_docs and draft_docs
+    snippets: dict[str, Any] = field(default_factory=dict)  # empty if the site does not list the extension
 
     def pages(self) -> Iterator[Path]:
         """The pages and notebooks of the docs folder that a build publishes."""
@@ -105,21 +108,43 @@ def read_site(file: Path) -> SiteConfig:
 def _parsed(file: Path, content: bytes) -> SiteConfig:
     from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
-    loader = get_yaml_loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    places: Any = SimpleNamespace(config_file_path=str(file))  # all that a !relative tag asks for
+    loader = get_yaml_loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader), places)
     loader.add_multi_constructor("", lambda *_: None)  # Python objects and the like select no page
     with file.open("rb") as stream:
         config = yaml_load(stream, loader)
-    plugins: dict[str, Any] = {}
-    listed = config.get("plugins") or []
-    for plugin in listed if isinstance(listed, list) else [listed]:
-        plugins |= plugin if isinstance(plugin, dict) else {}
+    places.docs_dir = absolute(file.parent / (config.get("docs_dir") or "docs"))
     return SiteConfig(
         file.parent,
-        absolute(file.parent / (config.get("docs_dir") or "docs")),
-        Removal.from_options(plugins.get("mkdocs-jupyter") or {}),
+        places.docs_dir,
+        Removal.from_options(_by_name(config.get("plugins")).get("mkdocs-jupyter", {})),
         {
             key: GitIgnoreSpec.from_lines(config[key].splitlines())
             for key in ("exclude_docs", "draft_docs")
             if config.get(key)
         },
+        snippet_options(_by_name(config.get("markdown_extensions")).get(SNIPPETS), file.parent),
     )
+
+
+def _by_name(listed: Any) -> dict[str, dict[str, Any]]:
+    """The options of plugins or extensions, which are a mapping, or a list of names and mappings."""
+    items = listed if isinstance(listed, list) else [listed or {}]
+    named = (item if isinstance(item, dict) else {item: None} for item in items)
+    return {name: options or {} for item in named for name, options in item.items()}
+
+
+def snippet_options(options: Mapping[str, Any] | None, folder: Path) -> dict[str, Any]:
+    """As plain data, with full paths in `base_path`. An empty one stands for each page's own folder."""
+    from mkdocs.utils.yaml import RelativeDirPlaceholder
+
+    if options is None:
+        return {}
+    bases = options.get("base_path", ".")
+    return {
+        **options,
+        "base_path": [
+            "" if isinstance(base, RelativeDirPlaceholder) else str(absolute(folder / base))
+            for base in (bases if isinstance(bases, list) else [bases])
+        ],
+    }

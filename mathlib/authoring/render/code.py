@@ -2,15 +2,11 @@
 
 import hashlib
 import re
-from functools import lru_cache
 from html import escape, unescape
 from typing import Any
 
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonConsoleLexer, PythonLexer
-
 from mathlib.authoring.render.example import example_html
+from mathlib.authoring.render.highlight import Highlighter, names, plain
 from mathlib.authoring.render.typesetter import TEX_SLOT, Typesetter, chart_job, formula_job
 from mathlib.authoring.render.widget import widget_data
 from mathlib.authoring.report import Output
@@ -38,40 +34,41 @@ def scrolling_table(label: str, head: str, body: str, style: str = "") -> str:
     )
 
 
-def listing(code: str, kind: str, options: dict[str, str]) -> str:
-    formatter = _formatter(options.get("title", ""), options.get("hl_lines", ""), options.get("linenums"))
-    return highlight(code, PythonConsoleLexer() if kind == "pycon" else PythonLexer(), formatter)
+def shown_code(fence: Fence, outputs: list[Output]) -> str:
+    return str(outputs[0].data) if outputs and outputs[0].kind == "source" else fence.code
 
 
-@lru_cache  # making one works out a whole style sheet
-def _formatter(title: str, marked: str, first_line: str | None) -> "HtmlFormatter[str]":
-    spans = [part.partition("-") for part in marked.split()]
-    return HtmlFormatter(
-        wrapcode=True,
-        filename=title,
-        hl_lines=[line for first, _, last in spans for line in range(int(first), int(last or first) + 1)],
-        linenos=False if first_line is None else "table",
-        linenostart=int(first_line or 1),
-    )
+def _named(html: str, options: dict[str, str]) -> str:
+    """An editor takes the place of an example's listing, so the fence's id and classes go around it."""
+    id_value, classes = names(options)
+    given = {"id": id_value, "class": " ".join(classes)}
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in given.items() if value)
+    return f"<div{attributes}>{html}</div>" if attributes else html
 
 
-def fence_html(fence: Fence, outputs: list[Output], typesetter: Typesetter) -> tuple[str, str]:
+def fence_html(
+    fence: Fence, outputs: list[Output], typesetter: Typesetter, highlighter: Highlighter, block: int
+) -> tuple[str, str]:
     """What shows, and the fold with the code behind it, if that is folded."""
-    options, code = dict(fence.options), fence.code
+    options, code = dict(fence.options), shown_code(fence, outputs)
     if outputs and outputs[0].kind == "example":
-        return example_html(code, listing(code, "python", {}), outputs[0].data), ""
+        listing = plain().html(
+            code, "python", {}
+        )  # it must look like the editor, whatever the site's settings
+        return _named(example_html(code, listing, outputs[0].data), options), ""
     if outputs and outputs[0].kind == "source":
-        code, outputs = outputs[0].data, []
+        outputs = []
         options.setdefault("title", options["source"])
     shown = "".join(output_html(output, typesetter) for output in outputs)
     if "setup" in options:
         default = "The code behind this" if outputs else "Set-up code"
         summary = escape(options.pop("title", default))
         return shown and f'<div class="ml-block">{shown}</div>', fold(
-            summary, listing(code, fence.kind, options)
+            summary, highlighter.html(code, fence.kind, options, block)
         )
     note = '<p class="ml-note">This code is shown, not run.</p>' * ("norun" in options)
-    html = listing(code, fence.kind, options)  # bare if it can be, as Material's annotations look for it so
+    # Bare if it can be, as Material's annotations look for it so.
+    html = highlighter.html(code, fence.kind, options, block)
     return (f'<div class="ml-block">{html}{shown}{note}</div>' if shown or note else html), ""
 
 

@@ -1,17 +1,19 @@
 """A checked page as Markdown with slots, and the HTML that fills them.
 
 Whatever the checker saw is rendered here and not by Markdown, so the two cannot read a page differently.
-The slots are filled last, which also keeps typeset formulas out of the search index.
+The slots are filled last, which also keeps typeset formulas and outputs out of the search index.
 """
 
 import hashlib
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
 
 from mathlib.authoring.render import code
+from mathlib.authoring.render.highlight import Highlighter, plain
+from mathlib.authoring.render.readable import readable
 from mathlib.authoring.render.references import References
 from mathlib.authoring.render.site import Checked, Site, symbols_html, uses_markdown
 from mathlib.authoring.report import Check, Fault, Report, counts, summary
@@ -19,8 +21,9 @@ from mathlib.authoring.source import Page, between
 from mathlib.authoring.source.inline import Formula
 from mathlib.authoring.source.labels import Target
 from mathlib.authoring.source.marks import Mark
+from mathlib.authoring.source.svg import drawn
 
-SLOT = re.compile(r'<(p><)?span data-ml="?(\w{16})"?>([^<]*)</span>(</p>)?')
+SLOT = re.compile(r'<(p><)?span data-ml="?(\w{16})"?>([^<]*|<code>[^<]*</code>)</span>(</p>)?')
 # A slot with no text crosses Markdown as a word between private-use characters, which is cheaper than a tag.
 WORD = re.compile(r"\ue000(\w{16})\ue001")
 CAPTION = re.compile(r"\s*(?:[ \t]*\S.*\n){1,20}?[ \t]*\{:? *\.caption *\}(?=\n)")
@@ -47,6 +50,7 @@ class Rendered:
     report: Report
     markdown: str
     pieces: dict[str, str]
+    texts: dict[str, str]
     targets: dict[str, Target]
 
 
@@ -56,13 +60,25 @@ class Renderer:
 
     site: Site
     earlier: dict[Path, Rendered] = field(default_factory=dict)
+    highlighter: Highlighter = field(default_factory=plain)
     pieces: dict[str, str] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)
 
-    def slot(self, html: str, text: str = "") -> str:
-        """`text` is what the table of contents and the search index get."""
-        key = hashlib.blake2b(html.encode(), digest_size=8).hexdigest()
+    def slot(self, html: str, text: str = "", *, later: str = "") -> str:
+        """`text` is what Markdown sees, and makes a heading's anchor from. Once it is done, the table of
+        contents and the search index get the HTML in `later` instead."""
+        key = hashlib.blake2b((html + later).encode(), digest_size=8).hexdigest()
         self.pieces[key] = html
+        if later:
+            self.texts[key] = later
         return f"<span data-ml={key}>{_inert(text)}</span>" if text else f"\ue000{key}\ue001"
+
+    def with_texts(self, html: str, hide: Callable[[str], str]) -> str:
+        def text(slot: re.Match[str]) -> str:
+            inner = hide(self.texts[slot[2]]) if slot[2] in self.texts else slot[3]
+            return f"{'<p>' * bool(slot[1])}<span data-ml={slot[2]}>{inner}</span>{slot[4] or ''}"
+
+        return SLOT.sub(text, tagged(html))
 
     def fill(self, html: str, with_links: Callable[[str], str]) -> str:
         def piece(slot: re.Match[str]) -> str:
@@ -84,16 +100,18 @@ class Renderer:
             or rendered.targets != result.targets
             or lists_other_pages
         ):
-            own = Renderer(self.site)
-            rendered = Rendered(report, own._markdown(result), own.pieces, result.targets)
+            own = Renderer(self.site, highlighter=self.highlighter)
+            rendered = Rendered(report, own._markdown(result), own.pieces, own.texts, result.targets)
             self.earlier[report.path] = rendered
         self.pieces |= rendered.pieces
+        self.texts |= rendered.texts
         return rendered
 
     def _markdown(self, result: Checked) -> str:
         page = result.page
         if not page:
             return ""
+        page = replace(page, plain=[*page.plain, *drawn(page.text, page.mask)])
         spans = [*self._fences(page, result), *self._formulas(page, result), *self._numbers(page, result)]
         spans += [self._mark(page, mark, result) for mark in page.marks]
         parts, position = [], 0
@@ -104,10 +122,11 @@ class Renderer:
         return "".join([*parts, page.text[position:]])
 
     def _fences(self, page: Page, result: Checked) -> Iterator[Replacement]:
-        for fence in (fence for fence in page.fences if fence.kind):
+        for block, fence in enumerate(fence for fence in page.fences if fence.kind):
             outputs, typesetter = result.report.outputs.get(fence.start, []), self.site.typesetter
             removed = page.document.removed.get(page.document.place(fence.start).cell, set())
             outputs = [] if "output" in removed else outputs
+            searched = ""
             if fence.kind == "symbols":
                 rows = outputs[0].data if outputs else []
                 html = symbols_html(
@@ -116,18 +135,20 @@ class Renderer:
             elif "input" in removed:
                 html = code.outputs_html(outputs, typesetter)
             else:
-                html, folded = code.fence_html(fence, outputs, typesetter)
+                html, folded = code.fence_html(fence, outputs, typesetter, self.highlighter, block)
+                if not folded:  # or every chart's plumbing would crowd the results
+                    searched = f"<code>{escape(code.shown_code(fence, outputs), quote=False)}</code>"
                 if folded and (caption := CAPTION.match(page.text, fence.end)):  # it stays next to its figure
                     yield caption.end(), caption.end(), f"\n{fence.prefix}\n{fence.prefix}{self.slot(folded)}"
                 else:
                     html += folded
-            yield fence.start, fence.end, fence.prefix + self.slot(html)
+            yield fence.start, fence.end, fence.prefix + self.slot(html, later=searched)
 
     def _formulas(self, page: Page, result: Checked) -> Iterator[Replacement]:
         references = self.site.references(page, result)
         for formula in page.formulas:
             if _is_plain(page, formula.start):
-                yield formula.start, formula.end, _inert(_spoken(formula.tex))
+                yield formula.start, formula.end, _inert(_readable(formula, references))
                 continue
             checks = result.report.checks
             own = checks.get(formula.start)
@@ -142,7 +163,8 @@ class Renderer:
             is_short = not formula.display and len(formula.tex) <= SHORT_INLINE
             if is_short and not text and (stop := PUNCTUATION.match(page.text, end)):
                 html, end = f'<span class="ml-joined">{html}{stop[0]}</span>', stop.end()
-            yield formula.start, end, self.slot(html, text)
+            later = text and escape(_readable(formula, references), quote=False)
+            yield formula.start, end, self.slot(html, text, later=later)
 
     def _formula(
         self, formula: Formula, own: Check | None, inner: list[Check], references: References
@@ -204,6 +226,10 @@ def tagged(html: str) -> str:
 
 def _is_plain(page: Page, offset: int) -> bool:
     return any(start <= offset < end for start, end in page.plain)
+
+
+def _readable(formula: Formula, references: References) -> str:
+    return readable(references.formula(formula)) or formula.tex
 
 
 def _spoken(tex: str) -> str:

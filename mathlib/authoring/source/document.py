@@ -20,8 +20,6 @@ MAX_FILE_BYTES = 50_000_000  # a notebook's saved outputs can dwarf its text
 CELL_FENCE = "`" * 12
 CELL_TAGS = ("setup", "editable", "norun")
 FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
-SNIPPET = re.compile(r"""([ \t>]*)(;*)-+8<-+(?:[ \t]+(["'])(.*)\3)?[ \t]*""")
-SECTION = re.compile(r"-+8<-+[ \t]+\[[ \t]*(start|end)[ \t]*:[ \t]*([\w-]+)[ \t]*\]")
 
 
 @dataclass(frozen=True)
@@ -94,16 +92,16 @@ def read_document(path: Path, settings: Settings, content: bytes | None = None) 
         if isinstance(loaded, dict):
             meta, skipped = loaded, front[0].count("\n")
     body = _within_limit(lines[skipped:], path)
-    return Document(path, _with_snippets(body, settings, (path,), {}), meta, lines[:skipped])
+    return Document(path, _with_snippets(body, path, settings), meta, lines[:skipped])
 
 
-def _read(path: Path, content: bytes | None = None) -> tuple[str, str]:
+def _read(path: Path, content: bytes | None = None, encoding: str = "utf-8") -> tuple[str, str]:
     """The text and its stamp, from one reading."""
     try:
         if (path.stat().st_size if content is None else len(content)) > MAX_FILE_BYTES:
             raise PageError(Place(path), f"this file is over the limit of {MAX_FILE_BYTES:,} bytes; split it")
         content = path.read_bytes() if content is None else content
-        text = re.sub(r"\r\n?", "\n", content.decode("utf-8-sig"))
+        text = re.sub(r"\r\n?", "\n", content.decode(encoding).removeprefix("\ufeff"))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise PageError(Place(path, line=line), "this file is not UTF-8; save it as UTF-8") from error
@@ -153,57 +151,15 @@ def _notebook(path: Path, text: str, stamp: str, removal: Removal) -> Document:
     return Document(path, _within_limit(lines, path), removed=removed)
 
 
-def _with_snippets(
-    lines: list[Line], settings: Settings, including: tuple[Path, ...], seen: dict[str, list[Line]]
-) -> list[Line]:
-    """Replace each `--8<--` line, or block of file names, by the lines that it includes."""
-    result: list[Line] = []
-    in_block, size = False, 0
-    for line in lines:
-        marker = SNIPPET.fullmatch(line.text) if "8<" in line.text else None
-        new = []
-        if marker and marker[2]:  # escaped, to be shown as it is; the snippets extension drops the semicolon
-            new = [line]
-        elif marker and not marker[4]:
-            in_block = not in_block
-        elif marker or in_block:
-            name = marker[4] if marker else line.text.strip()
-            prefix = marker[1] if marker else line.text[: len(line.text) - len(line.text.lstrip())]
-            if name not in seen:
-                skip = not name or name.startswith(";")
-                seen[name] = [] if skip else _snippet(name, line.place, settings, including, seen)
-            new = [
-                Line(prefix + row.text, row.place, row.indent + len(prefix), row.stamp) for row in seen[name]
-            ]
-        elif "8<" not in line.text or not SECTION.search(line.text):
-            new = [line]
-        result += new
-        size += sum(len(row.text) + 1 for row in new)
-        if size > MAX_PAGE_CHARACTERS:
-            _within_limit(result, including[0])
-    return result
+def _with_snippets(lines: list[Line], path: Path, settings: Settings) -> list[Line]:
+    if not lines or not (settings.snippets.get("auto_append") or any("8<" in line.text for line in lines)):
+        return lines
+    from mathlib.authoring.source.snippets import with_snippets  # slow to import, and few pages need it
 
+    def read(file: Path, encoding: str) -> list[Line]:
+        text, stamp = _read(file.resolve(), encoding=encoding)
+        return (
+            _lines(f"{text}\n", file.resolve(), stamp) if text else []
+        )  # the library keeps a last empty line
 
-def _snippet(
-    name: str, place: Place, settings: Settings, including: tuple[Path, ...], seen: dict[str, list[Line]]
-) -> list[Line]:
-    file, _, part = name.partition(":")
-    folders = [(settings.root / folder).resolve() for folder in settings.snippet_folders]
-    candidates = [full for folder in folders if (full := (folder / file).resolve()).is_relative_to(folder)]
-    path = next((path for path in candidates if path.is_file()), None)
-    if not path:
-        raise PageError(
-            place, f"no snippet {file} in {', '.join(settings.snippet_folders)}; see snippet_folders"
-        )
-    if path in including:
-        raise PageError(place, f"the snippet {file} includes itself; remove this line")
-    text, stamp = _read(path)
-    lines = _lines(text, path, stamp)
-    if span := re.fullmatch(r"(\d*)(?::(\d*))?", part):
-        lines = lines[max(int(span[1] or 1), 1) - 1 : int(span[2] or len(lines))]
-    else:
-        marks = {(m[1], m[2]): i for i, line in enumerate(lines) if (m := SECTION.search(line.text))}
-        if ("start", part) not in marks:
-            raise PageError(place, f"{file} has no section {part}; mark it with --8<-- [start:{part}]")
-        lines = lines[marks["start", part] + 1 : marks.get(("end", part))]
-    return _with_snippets(lines, settings, (*including, path), seen)
+    return _within_limit(with_snippets(lines, path, settings, read, MAX_PAGE_CHARACTERS), path)

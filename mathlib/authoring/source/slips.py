@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mathlib.authoring.report import Fault
+from mathlib.authoring.source import svg
 from mathlib.authoring.source.blocks import Block
 from mathlib.authoring.source.document import Document
 from mathlib.authoring.source.inline import COMMENT, FORMULA
@@ -28,7 +29,10 @@ def sessions(document: Document, indented: list[tuple[int, int]]) -> Iterator[Fa
 
 
 def slips(document: Document, mask: str, blocks: list[Block]) -> Iterator[Fault]:
+    drawn = svg.drawn(document.text, mask)
     for tag in TAG.finditer(mask):
+        if tag[1].lower() in svg.ELEMENTS and any(start <= tag.start() < end for start, end in drawn):
+            continue
         is_element = tag[1].lower() in ELEMENTS or re.fullmatch(r"\w+(-\w+)+", tag[1]) or "=" in tag[2]
         if not is_element or set(VALUED.sub(" ", tag[2]).split()) - set(SWITCHES):
             message = (
