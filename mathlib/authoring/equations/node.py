@@ -11,6 +11,7 @@ from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
 from mathlib.authoring.equations.symbols import Table
 from mathlib.authoring.equations.values.arrays import lower
 from mathlib.authoring.equations.values.estimate import Real, Value, every
+from mathlib.authoring.equations.values.infinity import is_truly_infinite
 from mathlib.authoring.equations.values.points import Point
 
 
@@ -21,7 +22,7 @@ class Node:
     kinked: ClassVar[bool] = False  # it can go wrong in a small place, so it is tried at more points
     approximate: ClassVar[bool] = False  # a numerical method finds it, and may fail at a special point
     transient: ClassVar[bool] = False  # its value may not be kept for a later formula
-    unread: ClassVar[str] = ""  # why it may not remain once its formula has been read
+    misplaced: ClassVar[str] = ""  # why it may not remain once its formula has been read
     is_symbol: ClassVar[bool] = False  # it takes its value straight from a declaration
 
     def value(self, at: Point) -> Value:
@@ -110,14 +111,14 @@ class Side(Node):
         found: Value | None = at.known.get(self._key)
         if found is None:
             try:
-                found = self._usable(self.node.value(at))
+                found = self._usable(self.node.value(at), at)
             except NO_VALUE as error:
                 raise self.explained(error, at) from error
             if self._key:
                 at.known[self._key] = found
         return found
 
-    def _usable(self, value: Value) -> Value:
+    def _usable(self, value: Value, at: Point) -> Value:
         if value.exact is not None or (type(value.data) is float and value.data - value.data == 0):
             return value
         if not np.size(value.data):
@@ -125,9 +126,14 @@ class Side(Node):
         if not np.isfinite(value.data).all():
             if np.isnan(value.data).any():
                 raise FormulaError("it is NaN; mend it, narrow the domain, or state a condition")
-            if r"\infty" not in self.tex and not (self.node.bare.is_symbol or self.node.bare.approximate):
+            if not self._may_be_infinite(at):
                 raise FormulaError("it is infinite or too large for a float; mend it, or narrow the domain")
         return value
+
+    def _may_be_infinite(self, at: Point) -> bool:
+        if any(part.approximate for part in self.parts):  # a numerical method overflows on its way, and knows
+            return r"\infty" in self.tex or self.node.bare.approximate
+        return is_truly_infinite(self.node.value, at, is_code=self.node.bare.is_symbol)
 
     def explained(self, error: Exception, at: Point) -> Exception:
         if getattr(error, "at", None) is not None:

@@ -1,6 +1,7 @@
 """The points at which conditions hold. Chance never meets an equation, so those are set or solved."""
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,10 +11,11 @@ import numpy as np
 from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
 from mathlib.authoring.equations.node import Chain, Condition, Node, Relation
 from mathlib.authoring.equations.notation.comparisons import STRICT, Comparison
+from mathlib.authoring.equations.notation.dots import DottedSet
 from mathlib.authoring.equations.notation.limits import Tends
 from mathlib.authoring.equations.notation.logic import AllOf, AnyOf, Not
 from mathlib.authoring.equations.notation.matrices import Entry, symbol_of
-from mathlib.authoring.equations.notation.sets import Membership, Roster
+from mathlib.authoring.equations.notation.sets import Membership, Range, Roster
 from mathlib.authoring.equations.symbols import Table
 from mathlib.authoring.equations.values.arrays import lift, lower, rearranged
 from mathlib.authoring.equations.values.estimate import Value, largest
@@ -22,6 +24,7 @@ from mathlib.authoring.equations.values.search import Array, Coordinate, coordin
 from mathlib.authoring.equations.values.slopes import places
 
 MOST_ALTERNATIVES = 64
+MOST_MEMBERS = 16
 OFFSETS = (1e-6, 1e-3)  # from a boundary, as shares of the domain's width
 
 
@@ -83,7 +86,9 @@ class Region:
     def _target(self, relation: Relation) -> str | None:
         """The symbol that `symbol = value` or `symbol ∈ {…}` can simply set."""
         is_equation = isinstance(relation, Comparison) and relation.is_equation
-        is_list = relation.sign == r"\in" and isinstance(relation.right.node, Roster)
+        listed = relation.right.node
+        is_list = relation.sign == r"\in" and isinstance(listed, Roster | Range)
+        is_list &= not (isinstance(listed, DottedSet) and listed.is_endless)
         target, table = symbol_of(relation.left.node), self.table
         if not (is_equation or is_list) or not target or target.name not in table.symbols:
             return None
@@ -96,6 +101,18 @@ class Region:
         others = [*self.claimed, relation.right, *(r for r in self.relations if r is not relation)]
         return None if table.inputs([name]) & inputs_of(others, table, frozenset([name])) else name
 
+    def with_members(self, point: Point) -> Iterator[Point]:
+        """The point with each way to take the listed symbols, or as many ways as are worth it."""
+        points = [point]
+        for relation in (r for r in self.settings if isinstance(r, Membership)):
+            most = max(3, MOST_MEMBERS // len(points))
+            points = [
+                _set(relation, here, member)
+                for here in points
+                for member in _some(relation.set.members(here), most, point.seed or 0)
+            ]
+        yield from points
+
     def set(self, point: Point) -> Point:
         """The point with the values that the conditions give outright."""
         if not self.settings:
@@ -103,9 +120,13 @@ class Region:
         neighbors = tuple(map(self.set, point.neighbors))
         for relation in self.settings:
             try:
-                point = _set(relation, point)
+                if not isinstance(relation, Membership):
+                    point = _set(relation, point, _wanted(relation, point))
+                elif not relation.holds(point):
+                    point = _set(relation, point, next(iter(relation.set.members(point)), math.nan))
             except NO_VALUE as error:
                 raise relation.left.explained(error, point) from error
+        point = point.replace({})
         point.neighbors = neighbors
         return point
 
@@ -168,10 +189,18 @@ class Region:
         return found
 
 
-def _set(relation: Relation, point: Point) -> Point:
+def _some(members: Sequence[Any], most: int, seed: int) -> list[Any]:
+    """All of them, or else the first, the last, and others that change with the seed."""
+    if len(members) <= most:
+        return list(members)
+    places = np.random.default_rng(seed).choice(len(members) - 2, most - 2, replace=False) + 1
+    return [members[place] for place in (0, *places.tolist(), -1)]
+
+
+def _set(relation: Relation, point: Point, value: Any) -> Point:
     left, target = relation.left.node.bare, symbol_of(relation.left.node)
     assert target
-    name, value = target.name, _wanted(relation, point)
+    name = target.name
     symbol = point.table.symbols[name]
     if isinstance(left, Entry):
         new = np.array(point.raw(name), dtype=float)
@@ -194,8 +223,5 @@ def _set(relation: Relation, point: Point) -> Point:
 
 
 def _wanted(relation: Relation, point: Point) -> Any:
-    if isinstance(relation, Membership):
-        members = relation.set.members(point)
-        return members[(point.seed or 0) % len(members)]
     node = relation.right.node
     return node.raw(point) if node.bare.is_symbol else node.value(point)

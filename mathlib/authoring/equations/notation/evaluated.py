@@ -15,7 +15,8 @@ from mathlib.authoring.equations.notation.binding import (
 from mathlib.authoring.equations.read.atoms import Scripts, read_base, read_scripts, spelling
 from mathlib.authoring.equations.read.names import match_symbol
 from mathlib.authoring.equations.read.parser import AHEAD, ENDS, Parser, opens
-from mathlib.authoring.equations.read.tokens import Token, commas, outermost, split, tokenize
+from mathlib.authoring.equations.read.scanning import tokenize
+from mathlib.authoring.equations.read.tokens import Token, commas, outermost, split
 from mathlib.authoring.equations.symbols import Table
 from mathlib.authoring.equations.values.estimate import Value, add, negative
 from mathlib.authoring.equations.values.limits import is_finite, limit

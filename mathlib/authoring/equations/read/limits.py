@@ -3,7 +3,7 @@
 import re
 
 from mathlib.authoring.equations.errors import FormulaError
-from mathlib.authoring.equations.read.tokens import MAX_DEPTH, MAX_TOKENS
+from mathlib.authoring.equations.read.scanning import MAX_DEPTH, MAX_TOKENS
 
 MAX_CHARACTERS = 30_000  # words and spacing are few tokens or none, and still take time to typeset
 ADVICE = "split it, or name a part of it with a symbol"

@@ -6,10 +6,12 @@ from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.node import Chain, Condition
 from mathlib.authoring.equations.read.layout import Draft, Given, drafts
 from mathlib.authoring.equations.read.parser import OPENERS, Parser
+from mathlib.authoring.equations.read.passes import completed, scoped
+from mathlib.authoring.equations.read.scanning import tokenize
 from mathlib.authoring.equations.read.shorthand import with_both_signs
 from mathlib.authoring.equations.read.signs import CONNECTIVES, RELATIONS
 from mathlib.authoring.equations.read.source import Source
-from mathlib.authoring.equations.read.tokens import Token, outermost, split, tokenize
+from mathlib.authoring.equations.read.tokens import Token, outermost, split
 
 TOO_DEEP = "this formula is nested too deeply; name a part of it with a symbol"
 
@@ -41,7 +43,7 @@ def read_statements(
 
     try:
         statements = [
-            _statement(parser, replace(draft, tokens=signed), previous)
+            _statement(*scoped(parser, replace(draft, tokens=signed)), previous)
             for draft in drafts(parser.tokens, is_name)
             for signed in with_both_signs(draft.tokens)
         ]
@@ -65,7 +67,9 @@ def _statement(parser: Parser, draft: Draft, previous: Statement | None) -> Stat
             chains.append(parser.chain(part))
     connectives = tuple(draft.tokens[index].text for index in outermost(draft.tokens, CONNECTIVES))
     conditions = tuple(condition for given in draft.conditions for condition in _conditions(parser, given))
-    return Statement(tuple(chains), connectives, (before.conditions if before else ()) + conditions)
+    return Statement(
+        tuple(map(completed, chains)), connectives, (before.conditions if before else ()) + conditions
+    )
 
 
 def _conditions(parser: Parser, given: Given) -> list[Condition]:

@@ -168,7 +168,7 @@ def _domain(mention: Mention, same: list[Mention], rank: int) -> tuple[str, str,
         and letter.isupper()
         and any(o.is_inside(r"\mathbbE", r"\mathbbP", "E", r"\text") for o in same)
     ):
-        return "a random variable", " in outcomes([0, 1])", ()
+        return "a random variable", " in normal(0, 1)", ()
     if not rank and (base.startswith(r"\mathbf") or is_transposed):
         rank = 2 if letter.lstrip("\\")[0].isupper() else 1
     is_positive = base in SMALL or any(other.is_inside(r"\log", r"\sqrt") for other in same)
