@@ -143,7 +143,7 @@ def test_formulas_stay_out_of_the_search_index(site):
     index = (site / "search/search_index.json").read_text(encoding="utf-8")
     assert "omega" not in index
     assert "katex" not in index
-    assert "The slope a-y at 0.5" in [entry["title"] for entry in json.loads(index)["docs"]]
+    assert "The slope a−y at 0.5" in [entry["title"] for entry in json.loads(index)["docs"]]
 
 
 def test_a_notebook_is_executed_typeset_light_and_downloadable(site):
