@@ -15,7 +15,7 @@ from tqdm import tqdm
 from mathlib.authoring import local_paths
 from mathlib.authoring.render.site import Checked
 from mathlib.authoring.render.typesetter import Typesetter
-from mathlib.authoring.report import Fault, Output, PageError, Place, Report
+from mathlib.authoring.report import Fault, PageError, Place, Report
 from mathlib.authoring.run.files import fingerprint
 from mathlib.authoring.run.pool import Pool
 from mathlib.authoring.settings import Settings, find_pages, settings_for
@@ -167,7 +167,7 @@ class Checker:
 
 def _hide_local_paths(report: Report, hide: local_paths.Hide) -> None:
     for outputs in report.outputs.values():
-        outputs[:] = [Output(output.kind, local_paths.everywhere(output.data, hide)) for output in outputs]
+        outputs[:] = [replace(output, data=local_paths.everywhere(output.data, hide)) for output in outputs]
     report.checks = {at: replace(check, detail=hide(check.detail)) for at, check in report.checks.items()}
 
 

@@ -1,16 +1,14 @@
 """Write the right digits into pages, and leave every other byte as it was."""
 
 import json
-import os
 import re
-import shutil
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
+from mathlib.atomic import replace_file
 from mathlib.authoring.report import Edit, Place
 from mathlib.authoring.source.document import Document, stamp_of
 
@@ -70,7 +68,9 @@ def _rewrite(path: Path, edits: list[Edit]) -> list[Edit] | None:
         if (changed := (_in_notebook if edit.place.cell else _in_text)(text, edit)) is not None:
             text = changed
             made.append(edit)
-    return made if not made or _replace(path, before, text.encode()) else None
+    if made and not replace_file(path, text.encode(), only_if=lambda: path.read_bytes() == before):
+        return None
+    return made
 
 
 def _locate(text: str, edit: Edit) -> tuple[int, int, str] | None:
@@ -117,17 +117,3 @@ def _source_strings(text: str, cell: int) -> Iterator[tuple[int, int]]:
             keys[-1] = token[0]
         elif count == cell and keys[:3] == ['"cells"', "", '"source"']:
             yield token.start() + 1, token.end() - 1
-
-
-def _replace(path: Path, before: bytes, content: bytes) -> bool:
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".mathlib-") as folder:
-        draft = Path(folder, path.name)
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        shutil.copymode(path, draft)
-        if path.read_bytes() != before:  # writing to the disk takes long enough for a save to come between
-            return False
-        draft.replace(path)
-        return True

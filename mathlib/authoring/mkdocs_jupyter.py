@@ -1,8 +1,12 @@
 """Hold mkdocs-jupyter, and notebooks that are only downloads, to what a reader is meant to see."""
 
 import re
+from collections.abc import Callable
+from html import escape, unescape
 from pathlib import Path
+from posixpath import dirname, join, normpath
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
@@ -12,9 +16,20 @@ from mkdocs.structure.toc import AnchorLink
 
 from mathlib.authoring import local_paths
 from mathlib.authoring.notebooks import Removal, for_download
+from mathlib.authoring.render.download import checked_cells
+from mathlib.authoring.render.page import Rendered
+from mathlib.authoring.render.site import Checked
+from mathlib.authoring.render.typesetter import Typesetter
+from mathlib.authoring.report import Fault, Place
 from mathlib.authoring.settings import Settings
 
 NAME = "mkdocs-jupyter"
+CODE_OR_ADDRESS = re.compile(
+    r"""(?P<ticks>`+|~~~+).*?(?P=ticks) | <!--.*?-->
+      | (?P<start><(?P<name>a|img|video|audio|source|iframe)\s(?:[^>]*?\s)?(?:href|src)\s*=\s*)
+        (?P<address>"[^"]*"|'[^']*'|[^\s>]+)""",
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
 JUPYTEXT = re.compile(r"(?m)^# *(?:%%|jupyter:)")
 
 
@@ -57,6 +72,65 @@ def is_notebook(page: Page) -> bool:
     return hasattr(page, "nb_url")
 
 
+def take_over(page: Page, result: Checked, config: MkDocsConfig) -> None:
+    """Render a checked notebook as the Markdown that it has become. mkdocs-jupyter would run it again."""
+    options = config.plugins[NAME].config
+    meta = result.page.document.meta if result.page else {}
+    page.meta = {**page.meta, **meta}
+
+    def within_depth(items: list[AnchorLink]) -> list[AnchorLink]:
+        for item in items:
+            item.children = within_depth(item.children)
+        return [item for item in items if item.level <= options["toc_depth"]]
+
+    def render(config: MkDocsConfig, files: Files) -> None:
+        page.content = ""  # or MkDocs would look for a heading
+        named = page.title  # by the navigation, the front matter or the file
+        Page.render(page, config, files)
+        heading = next((item.title for item in page.toc if item.level == 1), None)
+        is_named = options["ignore_h1_titles"] or "title" in meta or not heading
+        vars(page)["title"] = named if is_named else heading
+        page.toc.items = within_depth(page.toc.items)
+
+    vars(page)["render"] = render
+
+
+def relocated(
+    rendered: Rendered, file: File, files: Files, slot: Callable[[str], str]
+) -> tuple[str, list[Fault]]:
+    """A notebook's Markdown, with the addresses in its tags and its outputs as the site needs them."""
+    missing: list[str] = []
+    markdown = _with_addresses(rendered.markdown, file, files, missing.append)
+    for piece in rendered.pieces.values():
+        if (moved := _with_addresses(piece, file, files, missing.append)) != piece:
+            markdown = markdown.replace(slot(piece), slot(moved))
+    place = Place(rendered.report.path)
+    return markdown, [
+        Fault(place, f"this notebook shows {name}, which is not in the site") for name in missing
+    ]
+
+
+def _with_addresses(text: str, file: File, files: Files, missing: Callable[[str], object]) -> str:
+    """In Jupyter, a tag's address starts from the notebook's folder, and on the site from the page's own.
+
+    One that is already right for the site stays. `missing` is told of a picture that is right for neither.
+    """
+
+    def moved(tag: re.Match[str]) -> str:
+        address = urlsplit(unescape(tag["address"] or "").strip("\"'"))
+        if address.scheme or address.netloc or address.path[:1] in ("", "/"):
+            return tag[0]
+        name = unquote(address.path)
+        if target := files.get_file_from_path(normpath(join(dirname(file.src_uri), name))):
+            return f'{tag["start"]}"{escape(address._replace(path=target.url_relative_to(file)).geturl())}"'
+        built = normpath(join(dirname(file.dest_uri), name))
+        if tag["name"].lower() != "a" and not any(other.dest_uri == built for other in files):
+            missing(name)
+        return tag[0]
+
+    return CODE_OR_ADDRESS.sub(moved, text)
+
+
 def drop_removed_headings(page: Page, html: str) -> None:
     """It takes the table of contents from every cell, removed or not."""
     shown = {re.sub(r"\W", "", anchor).lower() for anchor in re.findall(r'<h\d[^>]* id="([^"]*)"', html)}
@@ -79,13 +153,19 @@ def download_of(page: Page, config: MkDocsConfig) -> Path | None:
     return None
 
 
-def download(file: File, settings: Settings, *, with_outputs: bool) -> str:
+def download(
+    file: File, settings: Settings, result: Checked | None, typesetter: Typesetter, *, with_outputs: bool
+) -> str:
     """A notebook, or a script with cells, as a reader may have it."""
     hide = (local_paths.in_output if with_outputs else local_paths.in_text)(settings.root)
     if file.src_uri.endswith(".py"):
         return hide(_script(file.content_string, settings.removal))
+    cells = checked_cells(result.page, result.report, typesetter) if result and result.page else {}
+    for cell in cells.values():
+        if "outputs" in cell:
+            cell["outputs"] = local_paths.everywhere(cell["outputs"], local_paths.in_output(settings.root))
     try:
-        return hide(for_download(file.content_bytes, settings.removal, with_outputs=with_outputs))
+        return hide(for_download(file.content_bytes, settings.removal, cells, with_outputs=with_outputs))
     except ValueError as error:
         raise PluginError(f"{file.src_uri} is not a readable notebook; save it again in Jupyter") from error
 

@@ -26,6 +26,7 @@ from mathlib.authoring.checker import EXCLUDED, Checker
 from mathlib.authoring.render.added import adds_text, plain_converter, words
 from mathlib.authoring.render.assets import site_assets
 from mathlib.authoring.render.page import Rendered, Renderer, faults_html, foot_html, tagged, with_added_note
+from mathlib.authoring.render.plotly import plotly_scripts
 from mathlib.authoring.render.site import Checked, Site
 from mathlib.authoring.report import Fault, PageError, Place, Report, counts, plural, summary
 from mathlib.authoring.settings import Settings, settings_for
@@ -46,7 +47,6 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         self.checker = Checker()
         self.server: LiveReloadServer | None = None
         self.watched: set[Path] = set()
-        self.kernel_passed: set[str] = set()
         self.rendered: dict[Path, Rendered] = {}
         self.own_words: dict[str, tuple[str, Counter[str]]] = {}  # by page: its Markdown, and what that shows
         self.compiled_templates: TemporaryDirectory[str] | None = None
@@ -86,6 +86,8 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         self.faults: dict[str, list[Fault]] = {}
         self.contents: dict[str, str] = {}  # of each checked page, as last compared with its source
         self._check(mkdocs_files.sources(files, self.site_config, self.settings, drafts=self.serving))
+        for uri, script in plotly_scripts(result.report for result in self.results.values()).items():
+            files.append(File.generated(config, uri, abs_src_path=str(script)))
         self.site = Site(self.results.values(), self.checker.typesetter, self._address)
         self.renderer = Renderer(self.site, self.rendered)
         self.converter = plain_converter(config.markdown_extensions, config.mdx_configs)
@@ -137,28 +139,15 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
                 if not files.get_file_from_path(unescape(target)):
                     message = f"this page links to {target}, which is no page"
                     self.faults[uri].append(Fault(Place(path), message))
-        if "render" in vars(page):
-            self._run_in_jupyter(page, result, config, files)
-        own = local_paths.in_text(self.settings.root)(rendered.markdown)
+        own = rendered.markdown
+        if mkdocs_jupyter.is_notebook(page):
+            mkdocs_jupyter.take_over(page, result, config)
+            own, missing = mkdocs_jupyter.relocated(rendered, page.file, files, self.renderer.slot)
+            self.faults[uri] += missing
+        own = local_paths.in_text(self.settings.root)(own)
         if uri not in self.own_words or self.own_words[uri][0] != own:
             self.own_words[uri] = own, words(tagged(self.converter.reset().convert(own)))
         return own
-
-    def _run_in_jupyter(self, page: Page, result: Checked, config: MkDocsConfig, files: Files) -> None:
-        """mkdocs-jupyter has taken this page's rendering over. It still executes the notebook, which shows
-        that the download works in a real kernel. The page shows the outputs that were checked."""
-        uri, execute = page.file.src_uri, vars(page).pop("render")
-        if self.faults[uri] or (result.reused and uri in self.kernel_passed):
-            return
-        self.kernel_passed.discard(uri)
-        try:
-            execute(config, files)
-            self.kernel_passed.add(uri)
-        except Exception as error:
-            last = re.sub(r"\x1b\[[\d;]*m", "", str(error)).strip().rpartition("\n")[2]
-            self.faults[uri].append(
-                Fault(Place(result.report.path), f"this notebook fails in Jupyter: {last}")
-            )
 
     @event_priority(LAST)
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
@@ -239,7 +228,9 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         """A notebook keeps its saved outputs only where the author has chosen not to check it."""
         result = self.results.get(file.src_uri)
         is_excluded = bool(result and result.excluded == EXCLUDED)
-        return mkdocs_jupyter.download(file, self.settings, with_outputs=is_excluded)
+        return mkdocs_jupyter.download(
+            file, self.settings, result, self.checker.typesetter, with_outputs=is_excluded
+        )
 
     @event_priority(LAST)
     def on_page_context(

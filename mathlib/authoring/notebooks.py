@@ -1,9 +1,12 @@
 """Which parts of a notebook a reader is meant to see, on its page and in its download."""
 
 import json
+from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, Self
+from urllib.parse import quote
 
 Part = Literal["input", "output"]
 # By their names in nbconvert's settings. Jupyter Book spells these tags with hyphens, and nbconvert without.
@@ -19,9 +22,35 @@ USUAL_TAGS = {
 
 
 @dataclass(frozen=True)
+class Cell:
+    is_code: bool = False
+    tags: tuple[str, ...] = ()
+    attachments: Mapping[str, str] = field(default_factory=dict)  # each as an address that holds it
+
+    @classmethod
+    def from_json(cls, cell: Mapping[str, Any]) -> Self:
+        attachments = {
+            name: _data_address(kind, "".join(content))
+            for name, forms in (cell.get("attachments") or {}).items()
+            for kind, content in forms.items()
+        }
+        return cls(cell["cell_type"] == "code", tuple(cell.get("metadata", {}).get("tags", [])), attachments)
+
+    def has(self, tag: str) -> bool:
+        return tag in self.tags or tag.replace("-", "_") in self.tags
+
+
+def _data_address(kind: str, content: str) -> str:
+    is_text = content.lstrip().startswith("<")  # an SVG may be stored as it is
+    encoded = b64encode(content.encode() if is_text else b64decode(content)).decode()
+    return f"data:{quote(kind, safe='/+')};base64,{encoded}"
+
+
+@dataclass(frozen=True)
 class Removal:
     tags: Mapping[str, tuple[str, ...]] = field(default_factory=lambda: USUAL_TAGS)
     shows_code: bool = True
+    not_run: tuple[str, ...] = ()  # patterns of notebooks
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> Self:
@@ -31,7 +60,11 @@ class Removal:
         for key, usual in USUAL_TAGS.items():
             more = own.get(key) or ()
             tags[key] = (*usual, *([more] if isinstance(more, str) else more))
-        return cls(tags, options.get("show_input", True) and not options.get("no_input"))
+        shows_code = options.get("show_input", True) and not options.get("no_input")
+        return cls(tags, shows_code, tuple(options.get("execute_ignore") or ()))
+
+    def skips(self, page: Path) -> bool:
+        return page.suffix == ".ipynb" and any(map(page.match, self.not_run))
 
     def has(self, item: Mapping[str, Any], key: str) -> bool:
         return any(tag in self.tags[key] for tag in item.get("metadata", {}).get("tags", []))
@@ -43,15 +76,19 @@ class Removal:
         }
 
 
-def for_download(content: bytes, removal: Removal, *, with_outputs: bool) -> str:
+def for_download(
+    content: bytes, removal: Removal, checked: Mapping[int, Mapping[str, Any]], *, with_outputs: bool
+) -> str:
     """A notebook without what is tagged for removal, or the metadata that tools leave in it.
+
+    `checked` replaces parts of cells, by their numbers. `with_outputs` keeps the outputs that were saved.
 
     Raises ValueError if it is no notebook.
     """
     try:
         notebook = json.loads(content)
         cells = []
-        for cell in notebook["cells"]:
+        for number, cell in enumerate(notebook["cells"], 1):
             removed = removal.removed(cell)
             kept = {key: cell[key] for key in ("cell_type", "id", "source", "attachments") if key in cell}
             kept["metadata"] = _only(cell.get("metadata", {}), "tags", "slideshow", "jupyter", "raw_mimetype")
@@ -59,6 +96,8 @@ def for_download(content: bytes, removal: Removal, *, with_outputs: bool) -> str
                 saved = cell.get("outputs", []) if with_outputs and "output" not in removed else []
                 kept["outputs"] = [o for o in saved if not removal.has(o, "remove_single_output_tags")]
                 kept["execution_count"] = cell.get("execution_count") if with_outputs else None
+            if "outputs" not in checked.get(number, ()) or "output" not in removed:
+                kept |= checked.get(number, {})
             if "input" not in removed:
                 cells.append(kept)
             elif kept.get("outputs"):

@@ -71,8 +71,9 @@ class Check:
 class Output:
     """Something that a page's code shows, or that a mark asks for."""
 
-    kind: Literal["text", "table", "chart", "html", "source", "example", "symbols", "question"]
+    kind: Literal["text", "table", "chart", "html", "plotly", "source", "example", "symbols", "question"]
     data: Any
+    original: dict[str, Any] | None = None  # as a notebook stores it, where `data` does not tell
 
 
 @dataclass

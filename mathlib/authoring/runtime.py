@@ -1,18 +1,13 @@
 """Which of the project's files go to the reader's browser, and whether an example's imports exist there."""
 
 import ast
-import sys
 from collections.abc import Iterator
 from importlib.util import resolve_name
 from pathlib import Path
 
+from mathlib.authoring.sandbox.standard_library import STANDARD_LIBRARY
+
 PACKAGE = Path(__file__).parent.parent
-SENT_FROM_AUTHORING = ("__init__", "dataflow", "example", "example_run", "example_values")
-# Parts of the standard library that Pyodide leaves out, or that need an operating system.
-NOT_IN_BROWSER = frozenset(
-    "curses dbm ensurepip grp idlelib msvcrt multiprocessing nt pwd pydoc_data readline resource socket "
-    "subprocess syslog tkinter turtle turtledemo venv winreg winsound".split()
-)
 
 
 def library_files() -> dict[str, Path]:
@@ -21,7 +16,7 @@ def library_files() -> dict[str, Path]:
         file
         for file in PACKAGE.rglob("*.py")
         if file.relative_to(PACKAGE).parts[0] not in {"authoring", "cli.py", "__main__.py"}
-    ] + [PACKAGE / "authoring" / f"{name}.py" for name in SENT_FROM_AUTHORING]
+    ] + [PACKAGE / "authoring/__init__.py", *PACKAGE.glob("authoring/sandbox/*.py")]
     installed = PACKAGE / "penguins" / "penguins.csv"  # a wheel has it here, and a clone in data/
     return {
         **{file.relative_to(PACKAGE.parent).as_posix(): file for file in files},
@@ -53,7 +48,7 @@ def imported_modules(code: str, search_path: list[Path]) -> dict[str, Path]:
             if name.split(".")[:2] in (["mathlib", "authoring"], ["mathlib", "cli"]):
                 present, files = False, {}
             else:
-                present = bool(files) or top == "numpy" or top in sys.stdlib_module_names - NOT_IN_BROWSER
+                present = bool(files) or top == "numpy" or top in STANDARD_LIBRARY
             if not present:
                 raise ValueError(advice(".".join(name.split(".")[: 1 + (top == "mathlib")]), chain))
             for entry, file in files.items():

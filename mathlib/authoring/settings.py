@@ -36,7 +36,7 @@ class Settings:
         return GitIgnoreSpec.from_lines(patterns).match_file(os.path.relpath(page, self.root))
 
     def excludes(self, page: Path) -> bool:
-        return self.matches(page, *self.exclude)
+        return self.matches(page, *self.exclude) or self.removal.skips(page)
 
 
 def is_time_limit(value: object) -> bool:

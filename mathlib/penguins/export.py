@@ -3,14 +3,13 @@
 import json
 import os
 import shlex
-import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
+from mathlib.atomic import replace_file
 from mathlib.penguins.experiment import Json, run
 from mathlib.penguins.plain import DISPLAY_NAMES, FEATURES, SPECIES
 from mathlib.penguins.records import Table, default_csv, fingerprint, read_table
@@ -33,7 +32,8 @@ def write_export(csv: Path | None, rows: Sequence[int], alpha: float, out: Path)
     table = read_table(csv)
     if os.path.exists(out) and out.samefile(csv or default_csv()):  # noqa: PTH110 (Path.exists can raise)
         raise ValueError(f"{out} is the table itself. Choose another file for the export.")
-    _refuse_other_file(out)
+    if _is_other_file(out):
+        raise _other_file(out)
     parts = split(table.records)
     runs = [run(table.records, parts.first(n), alpha) for n in dict.fromkeys(rows)]
     export = {
@@ -149,31 +149,21 @@ def _is_other_file(path: Path) -> bool:
     return not (content.get("format") == FORMAT and {"species", "source", "runs"} <= content.keys())
 
 
-def _refuse_other_file(out: Path) -> None:
-    if _is_other_file(out):
-        raise ValueError(
-            f"{out} exists and cannot be read as an export of format {FORMAT}, so it was left as it is. "
-            "Choose another file with --out, or move that one away."
-        )
+def _other_file(out: Path) -> ValueError:
+    return ValueError(
+        f"{out} exists and cannot be read as an export of format {FORMAT}, so it was left as it is. "
+        "Choose another file with --out, or move that one away."
+    )
 
 
 def _replace(out: Path, text: str) -> None:
-    """Write beside the target, then rename: a reader sees the old file or the new, never a part."""
     try:
         target = out.resolve()
         if out.exists() and not out.is_file():
             raise ValueError(f"Cannot write {out}: it is a folder or a device. Name a file.")
         target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=target.parent, prefix=".export-") as folder:
-            draft = Path(folder, target.name)
-            with draft.open("wb") as file:
-                file.write(text.encode())
-                file.flush()
-                os.fsync(file.fileno())
-            _refuse_other_file(out)  # one may have been saved while the models trained
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+        if not replace_file(target, text.encode(), only_if=lambda: not _is_other_file(out)):
+            raise _other_file(out)  # it was saved while the models trained
     except OSError as error:
         raise ValueError(f"Cannot write {out}: {error.strerror}.") from None
 

@@ -80,10 +80,7 @@ def site(tmp_path_factory):
     (folder / "t.txt").write_text("table")
     cells = [
         ("markdown", "# Notebook\n\nThe error $a-y$, and [home](index.md)."),
-        (
-            "code",
-            "import sys\nif 'ipykernel' in sys.modules: open('../kernel', 'w')\nn = 6 * 7\nn",
-        ),
+        ("code", "n = 6 * 7\nn"),
         ("markdown", "It is 42<!--= n -->."),
     ]
     pages = {
@@ -152,7 +149,7 @@ def test_a_notebook_is_executed_typeset_light_and_downloadable(site):
     assert 'href="../"' in html
     assert "<style" not in html
     assert 'href="b.ipynb" download' in html
-    assert nbformat.read(site / "b/b.ipynb", 4) == nbformat.read(site.parent / "docs/b.ipynb", 4)
+    assert nbformat.read(site / "b/b.ipynb", 4).cells[1].outputs[0].text == "42\n"
     assert (site / "t.txt").read_text() == "table"
 
 
@@ -164,14 +161,6 @@ def test_a_wrong_page_does_not_build(tmp_path, options):
     for place in ("docs/index.md:3: 7 is not", "docs/index.md:5: ", "docs/b.ipynb:1: cell 1: this raised"):
         assert place in done.stderr
     assert not (tmp_path / "site/index.html").exists()
-
-
-def test_a_notebook_that_fails_only_in_jupyter_does_not_build(tmp_path):
-    done = build(
-        tmp_path, {"b.ipynb": notebook(("code", "import sys\nassert 'ipykernel' not in sys.modules"))}
-    )
-    assert done.returncode
-    assert "fails in Jupyter" in done.stderr
 
 
 def test_a_broken_anchor_fails_the_strict_build(tmp_path):

@@ -4,7 +4,7 @@ from textwrap import dedent
 import pytest
 
 from mathlib.authoring import toolchain
-from mathlib.authoring.dataflow import data_flow
+from mathlib.authoring.sandbox.dataflow import data_flow
 
 INPUTS = {
     "a = 1\nb = -2.5e-3\nc = True\nd = 'x'": {"a": "1", "b": "-2.5e-3", "c": "True", "d": "'x'"},

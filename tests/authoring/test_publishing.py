@@ -158,7 +158,8 @@ def test_a_notebook_shows_and_offers_what_is_not_tagged(course):
     for name in ("book/book.ipynb", "plain.ipynb"):
         download = nbformat.read(site / name, 4)
         nbformat.validate(download)
-        assert [cell.source for cell in download.cells] == ["# Book", "print('HU' + 'SH')", "n + 1"]
+        assert [cell.source for cell in download.cells] == ["# Book", "", "print('HU' + 'SH')", "n + 1"]
+        assert [cell.outputs[0].text for cell in download.cells[1::2]] == ["shown 42\n", "7\n"]
     assert holding(site, "OUTDATED") == ["old/index.html", "old/old.ipynb", "search/search_index.json"]
     assert "This page is not checked" in (site / "old/index.html").read_text(encoding="utf-8")
 

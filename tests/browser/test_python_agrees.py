@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from mathlib.authoring import toolchain
-from mathlib.authoring.example_run import run
+from mathlib.authoring.checker import Checker
 from mathlib.authoring.render.runtime_files import runtime_files
-from mathlib.authoring.runtime import NOT_IN_BROWSER, imported_modules
+from mathlib.authoring.runtime import imported_modules
+from mathlib.authoring.sandbox.standard_library import STANDARD_LIBRARY
 from mathlib.authoring.settings import find_pages, settings_for
 from mathlib.authoring.source import read_page
 
@@ -47,6 +48,22 @@ def ask(tmp_path_factory):
         node.kill()
 
 
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    """What the build publishes for an example, in the form of the browser's reply."""
+    page = tmp_path_factory.mktemp("example") / "page.md"
+    with Checker() as checker:
+
+        def published(code, folder=ROOT):
+            setup = f"```python\nimport sys\nsys.path.insert(0, {str(folder)!r})\n```"
+            page.write_text(f"{setup}\n\n```python editable\n{code}\n```\n", encoding="utf-8")
+            report = checker.check([page])[0].report
+            assert report.faults == []
+            return {"value": report.outputs[max(report.outputs)][0].data}
+
+        yield published
+
+
 def shown(reply):
     """A run as a reader sees it: for each row, its words and numbers without the spaces that align them."""
     assert "error" not in reply
@@ -71,20 +88,31 @@ def nearly(rows):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_an_example_shows_the_same_values_in_the_browser(ask, monkeypatch, name):
+def test_an_example_shows_the_same_values_in_the_browser(ask, run, name):
     path, code = EXAMPLES[name]
-    monkeypatch.syspath_prepend(path.parent)
-    assert shown(ask(code=code)) == nearly(shown(run(code)))
+    assert shown(ask(code=code)) == nearly(shown(run(code, path.parent)))
 
 
-def test_the_comparison_sees_a_real_difference(ask):
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import numpy as np\nprint([np.float64(0.5)], np.log(np.zeros(1)))",
+        "import sys, warnings\nprint('aside', file=sys.stderr)\nwarnings.warn('careful')",
+        "x = 2\nx + 1;",
+    ],
+)
+def test_the_build_and_the_browser_run_a_block_alike(ask, run, code):
+    assert ask(code=code) == run(code)
+
+
+def test_the_comparison_sees_a_real_difference(ask, run):
     code = "import numpy as np\nn = {}\nnp.array([n]) ** 2"
     fits, overflows = code.format(40_000), code.format(50_000)  # the browser's default integer has 32 bits
     assert shown(ask(code=fits)) == nearly(shown(run(fits)))
     assert shown(ask(code=overflows)) != nearly(shown(run(overflows)))
 
 
-def test_numpy_is_whole_though_its_wheel_is_trimmed(ask):
+def test_numpy_is_whole_though_its_wheel_is_trimmed(ask, run):
     code = (
         "import numpy as np\nA = np.random.default_rng(0).normal(size=(4, 3))\ny = np.arange(4)\n"
         "np.testing.assert_allclose(np.fft.ifft(np.fft.fft(y)).real, y, atol=1e-12)\n"
@@ -102,11 +130,15 @@ def test_a_lab_can_call_mathlib_and_read_the_records(ask):
     assert ask(code=code)["value"]["returned"][0]["value"] == str(size)
 
 
-def test_the_check_on_imports_knows_all_that_the_browser_lacks(ask):
-    code = (
-        "import sys\nfrom importlib.util import find_spec\n"
-        "print(*[name for name in sys.stdlib_module_names if name[0] != '_' and not find_spec(name)])"
-    )
-    missing = set(ask(code=code)["value"]["printed"].split())
-    assert "tkinter" in missing
-    assert missing <= NOT_IN_BROWSER
+def test_the_check_on_imports_knows_the_browsers_standard_library(ask):
+    code = """
+import contextlib, importlib, io, sys
+for name in sys.stdlib_module_names - {"antigravity"}:
+    with contextlib.suppress(ImportError):
+        if name[0] != "_" or name in ("__future__", "_thread"):
+            with contextlib.redirect_stdout(io.StringIO()):
+                importlib.import_module(name)
+            print(name)
+"""
+    present = set(ask(code=code)["value"]["printed"].split())
+    assert present - {"multiprocessing", "socket", "subprocess"} == STANDARD_LIBRARY

@@ -11,6 +11,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonConsoleLexer, PythonLexer
 
 from mathlib.authoring.render.example import example_html
+from mathlib.authoring.render.plotly import plotly_html
 from mathlib.authoring.render.typesetter import TEX_SLOT, Typesetter, chart_job, formula_job
 from mathlib.authoring.render.widget import widget_data
 from mathlib.authoring.report import Output
@@ -86,6 +87,8 @@ def output_html(output: Output, typesetter: Typesetter) -> str:
         return table_html(output.data)
     if output.kind == "chart":
         return chart_html(output.data, typesetter)
+    if output.kind == "plotly":
+        return plotly_html(output.data)
     if output.kind == "html":
         return TEX_SLOT.sub(lambda slot: formula_html(unescape(slot[1]), typesetter), output.data)
     return f'<pre class="ml-printed" tabindex="0"><samp>{escape(output.data.rstrip())}</samp></pre>'

@@ -16,6 +16,7 @@ from mathlib.authoring.render.references import References
 from mathlib.authoring.render.site import Checked, Site, symbols_html, uses_markdown
 from mathlib.authoring.report import Check, Fault, Report, counts, summary
 from mathlib.authoring.source import Page, between
+from mathlib.authoring.source.attachments import attachments
 from mathlib.authoring.source.inline import Formula
 from mathlib.authoring.source.labels import Target
 from mathlib.authoring.source.marks import Mark
@@ -96,6 +97,7 @@ class Renderer:
             return ""
         spans = [*self._fences(page, result), *self._formulas(page, result), *self._numbers(page, result)]
         spans += [self._mark(page, mark, result) for mark in page.marks]
+        spans += attachments(page)
         parts, position = [], 0
         for start, end, text in sorted(spans):
             if end > position or start == end:  # a mark inside a formula went with the formula

@@ -1,8 +1,10 @@
 """Matplotlib's figures, as Jupyter shows them. Matplotlib is no dependency: a page brings it."""
 
 import base64
+import builtins
 import io
 import sys
+from collections.abc import Mapping
 from html import escape
 from typing import Any
 
@@ -21,6 +23,8 @@ def is_drawn(value: object) -> bool:
     module = sys.modules.get("matplotlib.artist")
     if module is None or is_figure(value):
         return False
+    if getattr(value, "dtype", None) == object and hasattr(value, "flat"):  # noqa: E721 - an array of axes
+        value = list(value.flat)
     if isinstance(value, list | tuple):
         return bool(value) and all(map(is_drawn, value))
     return isinstance(value, module.Artist)
@@ -31,6 +35,12 @@ def open_figures() -> list[Any]:
     return [pyplot.figure(number) for number in pyplot.get_fignums()] if pyplot else []
 
 
+def show_figures() -> None:
+    for figure in open_figures():
+        vars(builtins)["display"](figure)
+        sys.modules["matplotlib.pyplot"].close(figure)  # also where the output is removed
+
+
 def figure_output(figure: Any) -> Output:
     """The figure is closed, so that it shows once."""
     image = io.BytesIO()
@@ -39,5 +49,14 @@ def figure_output(figure: Any) -> Output:
         pyplot.close(figure)
     titles = [figure.get_suptitle(), *(axes.get_title() for axes in figure.axes)]
     words = figure.get_label() or "; ".join(filter(None, titles)) or "A figure"
-    source = f"data:image/png;base64,{base64.b64encode(image.getvalue()).decode()}"
-    return Output("html", f'<div class="ml-chart"><img src="{source}" alt="{escape(words)}"></div>')
+    return picture(image.getvalue(), "image/png", words, {}, style="ml-chart")
+
+
+def picture(
+    content: bytes, kind: str, words: str, size: Mapping[str, Any], style: str = "ml-picture"
+) -> Output:
+    encoded = base64.b64encode(content).decode()
+    sizes = "".join(f' {side}="{escape(str(size[side]))}"' for side in ("width", "height") if side in size)
+    html = f'<div class="{style}"><img src="data:{kind};base64,{encoded}" alt="{escape(words)}"{sizes}></div>'
+    data = {kind: content.decode() if "svg" in kind else encoded, "text/plain": words}
+    return Output("html", html, {"output_type": "display_data", "data": data, "metadata": {kind: dict(size)}})

@@ -1,6 +1,6 @@
-"""What a block shows, as plain data: text, a table, a chart, or HTML that the object made itself."""
+"""Tables, charts and text as plain data."""
 
-import io
+import hashlib
 import json
 import math
 import re
@@ -13,82 +13,60 @@ from mathlib.authoring.run.figures import figure_output, is_figure
 MAX_PRINTED = 200_000  # characters for one block
 MAX_SHOWN = 5_000_000  # characters for one table, chart or piece of HTML
 MAX_CELLS = 50_000
-COLORS = re.compile(r"\x1b\[[\d;]*m")  # for a terminal
+UUID = "mathlibtable"
 
 
-class TooMuchOutput(BaseException):
+class Unshowable(BaseException):
     """Not an Exception, so that a loop with `except Exception` cannot print on."""
 
 
-class Screen(io.TextIOBase):
-    """Standard output and `display` for one block, in the order that they were used."""
-
-    def __init__(self) -> None:
-        self.shown: list[Output | list[str]] = []
-        self.size = 0
-
-    def write(self, text: str) -> int:
-        self.size += len(text)
-        if self.size > MAX_PRINTED:
-            raise TooMuchOutput(f"this block prints over the limit of {MAX_PRINTED:,} characters; print less")
-        if self.shown and isinstance(self.shown[-1], list):
-            self.shown[-1].append(text)
-        else:
-            self.shown.append([text])
-        return len(text)
-
-    def display(self, *values: object) -> None:
-        for value in values:
-            output = as_output(value)
-            if output.kind == "text":
-                self.write(f"{output.data}\n")
-                continue
-            self.shown.append(output)
-            self.size += len(json.dumps(output.data)) * MAX_PRINTED // MAX_SHOWN
-            if self.size > MAX_PRINTED:
-                raise TooMuchOutput(f"this block shows over the limit of {MAX_SHOWN:,} characters; show less")
-
-    @property
-    def outputs(self) -> list[Output]:
-        return [
-            Output("text", COLORS.sub("", "".join(item))) if isinstance(item, list) else item
-            for item in self.shown
-        ]
-
-    @property
-    def printed(self) -> str:
-        return "".join(output.data for output in self.outputs if output.kind == "text")
-
-
-def as_output(value: Any) -> Output:
+def own_output(value: Any, *, is_notebook: bool) -> Output | None:
+    """For the values that a page shows in its own way, and not as Jupyter would."""
     pandas, altair = sys.modules.get("pandas"), sys.modules.get("altair")
-    if pandas and isinstance(value, pandas.Series | pandas.DataFrame):
-        return Output(
-            "table", table(value.to_frame(value.name or "") if isinstance(value, pandas.Series) else value)
-        )
+    styles = sys.modules.get("pandas.io.formats.style")
+    if pandas and isinstance(value, pandas.Series):
+        return Output("table", table(value.to_frame("" if value.name is None else value.name)))
+    if pandas and isinstance(value, pandas.DataFrame):
+        index = value.index
+        only_counts = isinstance(index, pandas.RangeIndex) and (index.start, index.step) == (0, 1)
+        return Output("table", table(value, has_labels=is_notebook or any(index.names) or not only_counts))
+    if styles and isinstance(value, styles.Styler):
+        return _styled(value)
     if altair and isinstance(value, altair.TopLevelMixin):
         with altair.theme.enable("none"):  # the site has its own
             return Output("chart", json.loads(value.to_json(indent=None, sort_keys=False)))
-    if is_figure(value):
-        return figure_output(value)
-    if not isinstance(value, type) and hasattr(value, "_repr_html_") and (html := value._repr_html_()):
-        if pandas and type(value).__name__ == "Styler":
-            raise TypeError("a Styler does not escape its text; show the DataFrame, rounded with .round()")
-        return Output("html", str(html))
-    if re.search(r" at 0x[\dA-Fa-f]+>", text := repr(value)):
-        kind = type(value).__name__
-        raise TypeError(
-            f"a {kind} would show only its address; end the line with ; or show text, a table or a chart"
+    return figure_output(value) if is_figure(value) else None
+
+
+def text_output(text: str) -> Output:
+    if found := re.search(r"<([^<>]*) at 0x[\dA-Fa-f]+>", text):
+        raise Unshowable(
+            f"a {found[1][:80]} would show only its address; "
+            "end the line with ; or show text, a table or a chart"
         )
-    return Output("text", text)
+    return Output("text", f"{text}\n")
 
 
-def table(frame: Any) -> dict[str, Any]:
+def _styled(styler: Any) -> Output:
+    """A Styler writes its data into HTML as it is, so a cell such as <unk> would vanish, or run."""
+    html, frame = styler.to_html(table_uuid=UUID, table_attributes='class="ml-styled__table"'), styler.data
+    labels = [*frame.index.to_flat_index(), *frame.columns.to_flat_index(), *frame.index.names]
+    for value in [*labels, *frame.columns.names, *frame.to_numpy().flat]:
+        for text in map(str, value if isinstance(value, tuple) else [value]):
+            if re.search(r"<[A-Za-z/!?]|&#?\w+;", text) and re.search(f">{re.escape(text)}</t[dh]>", html):
+                raise Unshowable(
+                    f"a Styler would take {text[:40]!r} for HTML; pass escape='html' to format or "
+                    "format_index, or, if it is HTML, show IPython's HTML(styler.to_html())"
+                )
+    html = html.replace(UUID, hashlib.sha256(html.encode()).hexdigest()[:8])  # the same in every build
+    return Output("html", f'<div class="ml-styled" tabindex="0" role="group" aria-label="Table">{html}</div>')
+
+
+def table(frame: Any, *, has_labels: bool = True) -> dict[str, Any]:
     """`attrs` may give a `label` for screen readers, and a `filter` of a name and the rows to keep."""
     if frame.size > MAX_CELLS:
-        raise TooMuchOutput(f"this table is over the limit of {MAX_CELLS:,} cells; show a part of it")
+        raise Unshowable(f"this table is over the limit of {MAX_CELLS:,} cells; show a part of it")
     index = frame.index
-    has_labels = any(index.names) or index.dtype.kind != "i"
     labels = [index.get_level_values(level) for level in range(index.nlevels * has_labels)]
     columns = [*labels, *(frame.iloc[:, position] for position in range(frame.shape[1]))]
     names = [column.name for column in labels] + list(frame.columns)

@@ -27,8 +27,9 @@ ENVIRONMENT |= {"MPLBACKEND": "module://mathlib.authoring.run.pyplot_backend"}
 class Pool:
     """As many workers as there are threads calling `run`. A worker ends when its input closes."""
 
-    def __init__(self, *, fork: bool = hasattr(os, "fork")) -> None:
-        self.fork = fork
+    def __init__(self, *, fork: bool | None = None) -> None:
+        # macOS's own libraries, which NumPy uses there, may crash in a forked process.
+        self.fork = hasattr(os, "fork") and sys.platform != "darwin" if fork is None else fork
         self.idle: list[subprocess.Popen[bytes]] = []
         self.workers: list[subprocess.Popen[bytes]] = []
         self.lock = threading.Lock()

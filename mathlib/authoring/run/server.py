@@ -36,7 +36,7 @@ def serve(*, fork: bool) -> None:
             job = pickle.load(jobs)
             code = "".join(fence.code for fence in job.page.fences)
             for module, hint in PRELOADS.items():
-                if re.search(hint, code):
+                if fork and re.search(hint, code):
                     importlib.import_module(module)
             if not fork:
                 _run_here(job, jobs, answers)
@@ -74,19 +74,26 @@ def _run_forked(job: Job, jobs: BinaryIO, answers: BinaryIO) -> str:
 
 
 def _run_here(job: Job, jobs: BinaryIO, answers: BinaryIO) -> None:
-    """Where there is no fork, this process runs one page and ends."""
+    """Without a fork, this process runs one page and ends."""
 
     def end_with_the_caller() -> None:
         jobs.read()
-        os._exit(1)
+        _end_all()
 
     def time_out() -> None:
         answers.write(b"timeout\n")
-        os._exit(1)
+        _end_all()
 
     threading.Thread(target=end_with_the_caller, daemon=True).start()
     threading.Timer(job.time_limit, time_out).start()
     # A timer needs the interpreter's lock, which a loop inside C code never gives up.
     faulthandler.dump_traceback_later(job.time_limit + 2, exit=True, file=sys.stdout)
     run_job(job)
+    _end_all()
+
+
+def _end_all() -> None:
+    """End this process and whatever the page has started. The pool gives each worker a group of its own."""
+    if hasattr(os, "killpg") and os.getpgrp() == os.getpid():
+        os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(0)

@@ -1,5 +1,6 @@
 """Go down one page in reading order, in a process that ends with the page."""
 
+import builtins
 import os
 import sys
 import traceback
@@ -10,27 +11,38 @@ from functools import partial
 import numpy as np
 
 from mathlib.authoring.report import Report
+from mathlib.authoring.run import plotly
 from mathlib.authoring.run.blocks import run_fence
 from mathlib.authoring.run.declarations import Declarations
 from mathlib.authoring.run.files import track
 from mathlib.authoring.run.formulas import Formulas
+from mathlib.authoring.run.imports import when_imported
 from mathlib.authoring.run.job import Job
 from mathlib.authoring.run.numbers import Numbers
 from mathlib.authoring.run.questions import ask
+from mathlib.authoring.run.screen import Screen
 from mathlib.authoring.run.state import State, describe
+from mathlib.authoring.sandbox.block import PLAIN_SCALARS
 from mathlib.authoring.source import Page, between
+from mathlib.authoring.source.attachments import attachments
 from mathlib.authoring.source.audit import audit
 from mathlib.authoring.source.marks import Mark
 
 
 def run_job(job: Job) -> None:
     with job.journal.open("wb", buffering=0) as journal:
-        state = State(job.page, Report(job.page.document.path), journal, job.alter)
+        path = job.page.document.path
+        screen = Screen(job.page.settings, job.journal.parent, is_notebook=path.suffix == ".ipynb")
+        state = State(job.page, Report(path), journal, job.alter, screen)
         try:
             if not job.page.faults:  # after one, the second opinion would only repeat it
                 for fault in audit(job.page):
                     state.add(fault)
+            for start, _, address in attachments(job.page):
+                if not address:
+                    state.fault(start, "this cell has no such attachment; paste the picture again")
             _prepare(job.page, state.report)
+            _connect(screen)
             _walk(state)
         except BaseException as error:  # whatever went wrong, the page must not pass
             state.all_ran = False
@@ -48,10 +60,18 @@ def _prepare(page: Page, report: Report) -> None:
     os.chdir(path.parent if path.suffix == ".ipynb" else root)  # a notebook runs where Jupyter would run it
     sys.path[:0] = [str(path.parent), str(root)]
     sys.argv = [str(path)]
-    np.set_printoptions(legacy="1.25")  # 0.5458, and not np.float64(0.5458)
+    np.set_printoptions(legacy=PLAIN_SCALARS)
     np.random.seed()  # noqa: NPY002 - or every fork would draw alike, and an unseeded page would seem stable
     warnings.simplefilter("ignore")
     track(report.reads)
+
+
+def _connect(screen: Screen) -> None:
+    """Make the page the main module, where pickle looks for a class, and send what libraries show to it."""
+    sys.modules["__main__"] = screen.main
+    vars(builtins)["display"] = screen.display
+    when_imported("IPython", lambda _: screen.shell)
+    when_imported("plotly.io._renderers", plotly.redirect)
 
 
 def _walk(state: State) -> None:

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 from mathlib.authoring.report import Fault, Report
 from mathlib.authoring.run.job import Entry
+from mathlib.authoring.run.screen import Screen
 from mathlib.authoring.source import Page
 from mathlib.authoring.source.marks import Mark
 
@@ -20,10 +21,14 @@ class State:
     report: Report
     journal: BinaryIO
     alter: bool
-    namespace: dict[str, Any] = field(default_factory=lambda: {"__name__": "__main__"})
+    screen: Screen
     lost: set[str] = field(default_factory=set)  # names that a failed block would have set
     all_ran: bool = True  # if not, a variable may be stale, and no edit can be trusted
     offset: int = 0  # how far the run has got
+
+    @property
+    def namespace(self) -> dict[str, Any]:
+        return vars(self.screen.main)
 
     def write(self, entry: Entry) -> None:
         self.journal.write(pickle.dumps(entry))

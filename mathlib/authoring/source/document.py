@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from mathlib.authoring.notebooks import Part, Removal
+from mathlib.authoring.notebooks import Cell, Part, Removal
 from mathlib.authoring.report import Edit, Fault, PageError, Place
 from mathlib.authoring.settings import Settings
 
@@ -39,6 +39,7 @@ class Document:
     meta: dict[str, Any] = field(default_factory=dict)
     front: list[Line] = field(default_factory=list)
     removed: dict[int, set[Part]] = field(default_factory=dict)  # by cell; it runs, and does not show
+    cells: dict[int, Cell] = field(default_factory=dict)  # of a notebook, by their numbers
 
     @cached_property
     def text(self) -> str:
@@ -83,18 +84,22 @@ def read_document(path: Path, settings: Settings, content: bytes | None = None) 
     text, stamp = _read(path, content)
     if path.suffix.lower() == ".ipynb":
         return _notebook(path, text, stamp, settings.removal)
-    lines, meta, skipped = _lines(text, path, stamp), {}, 0
+    lines = _lines(text, path, stamp)
+    meta, skipped = _front_matter(text, Place(path))
+    body = _within_limit(lines[skipped:], path)
+    return Document(path, _with_snippets(body, settings, (path,), {}), meta, lines[:skipped])
+
+
+def _front_matter(text: str, place: Place) -> tuple[dict[str, Any], int]:
+    """What it says, and how many lines it takes."""
     if front := FRONT_MATTER.match(text):
         try:
             loaded = yaml.safe_load(front[1])
         except yaml.YAMLError as error:
-            raise PageError(
-                Place(path), f"the front matter is not YAML: {' '.join(str(error).split())}"
-            ) from error
+            raise PageError(place, f"the front matter is not YAML: {' '.join(str(error).split())}") from error
         if isinstance(loaded, dict):
-            meta, skipped = loaded, front[0].count("\n")
-    body = _within_limit(lines[skipped:], path)
-    return Document(path, _with_snippets(body, settings, (path,), {}), meta, lines[:skipped])
+            return loaded, front[0].count("\n")
+    return {}, 0
 
 
 def _read(path: Path, content: bytes | None = None) -> tuple[str, str]:
@@ -132,10 +137,16 @@ def _notebook(path: Path, text: str, stamp: str, removal: Removal) -> Document:
     """Markdown cells as they are, and code cells as `python` fences whose options are the cell's tags."""
     lines: list[Line] = []
     removed: dict[int, set[Part]] = {}
+    cells: dict[int, Cell] = {}
+    meta: dict[str, Any] = {}
+    front: list[Line] = []
     try:
         for number, cell in enumerate(json.loads(text)["cells"], 1):
             body, place = _lines("".join(cell["source"]), path, stamp, number), Place(path, number)
-            parts = removal.removed(cell)
+            parts, cells[number] = removal.removed(cell), Cell.from_json(cell)
+            if number == 1 and not cells[number].is_code:
+                meta, skipped = _front_matter("".join(f"{line.text}\n" for line in body), place)
+                front, body = body[:skipped], body[skipped:]
             if cell["cell_type"] == "markdown" and "input" not in parts:
                 lines += [*body, Line("", place)]
             elif cell["cell_type"] == "code" and any(line.text.strip() for line in body):
@@ -150,7 +161,7 @@ def _notebook(path: Path, text: str, stamp: str, removal: Removal) -> Document:
         raise PageError(
             place, f"this is not a readable notebook ({error}); save it again in Jupyter"
         ) from error
-    return Document(path, _within_limit(lines, path), removed=removed)
+    return Document(path, _within_limit(lines, path), meta, front, removed, cells)
 
 
 def _with_snippets(

@@ -30,7 +30,7 @@ class Expanded(Document):
 
     @cached_property
     def written(self) -> Document:
-        return Document(self.path, self.lines, self.meta, self.front, self.removed)
+        return Document(self.path, self.lines, self.meta, self.front, self.removed, self.cells)
 
     @cached_property
     def text(self) -> str:

@@ -54,7 +54,9 @@ def expand_page(
 
 def _rewritten(inline: Inline, fences: list[Fence], changes: list[Change]) -> tuple[Inline, list[Fence]]:
     old = inline.document
-    new = Expanded(old.path, old.lines, old.meta, old.front, old.removed, [c.rewrite for c in changes])
+    new = Expanded(
+        old.path, old.lines, old.meta, old.front, old.removed, old.cells, [c.rewrite for c in changes]
+    )
     mask: list[str] = []
     formulas, marks, position = [], [], 0
     for change in [*changes, None]:

@@ -26,7 +26,7 @@ export async function start({ lock, numpy, project }, source) {
 import sys
 sys.path.insert(0, "${PROJECT}")
 sys.dont_write_bytecode = False  # the project is imported afresh for each run
-from mathlib.authoring.example_run import answer
+from mathlib.authoring.sandbox.example_run import answer
 answer`);
   return (request) => answer(request, PROJECT);
 }

@@ -1,6 +1,5 @@
 """What the browser's worker asks of Python: run a reader's code, or call a function for a lab."""
 
-import ast
 import builtins
 import importlib
 import io
@@ -8,19 +7,22 @@ import json
 import math
 import random
 import sys
-import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from mathlib.authoring.example import describe
-from mathlib.authoring.example_values import clip
+from mathlib.authoring.sandbox.block import PLAIN_SCALARS, failing_line, run_block
+from mathlib.authoring.sandbox.example import describe
+from mathlib.authoring.sandbox.example_values import clip
 
 FILENAME = "<example>"
 MOST_PRINTED = 10_000
+# As they are before any page has changed them.
+USUAL_PRINTING: dict[str, Any] = {**np.get_printoptions(), "legacy": PLAIN_SCALARS}
 PLAIN_WORDS: dict[type[BaseException], str] = {
     IndentationError: "The indentation does not line up",
     SyntaxError: "Python cannot read this line",
@@ -47,11 +49,13 @@ class PrintFlood(BaseException):
 
 
 class Printed(io.StringIO):
+    encoding = "utf-8"
+
     def write(self, text: str) -> int:
         room = MOST_PRINTED - self.tell()
         super().write(text[:room])
         if len(text) > room:
-            raise PrintFlood
+            raise PrintFlood(f"an example may print {MOST_PRINTED:,} characters")
         return len(text)
 
 
@@ -79,32 +83,38 @@ def call(function: str, keywords: dict[str, object]) -> dict[str, Any]:
         return {"error": {"message": f"{type(error).__name__}: {error}"}}
 
 
-def run(code: str) -> dict[str, Any]:
-    namespace: dict[str, object] = {"__name__": "__main__"}
-    printed = Printed()
+def run_example(code: str, main: ModuleType, printed: Printed) -> dict[str, Any]:
+    """The account of a run in the empty module `main`. The build publishes it; the browser repeats it."""
+    outer, sys.modules["__main__"] = sys.modules["__main__"], main  # where pickle looks for a class
     try:
-        with redirect_stdout(printed), redirect_stderr(printed):
-            tree = ast.parse(code, FILENAME)
-            last = ast.Expression(ast.Constant(None))
-            if tree.body and isinstance(final := tree.body[-1], ast.Expr):
-                tree.body.pop()
-                last.body = final.value
-            exec(compile(tree, FILENAME, "exec"), namespace)
-            returned = eval(compile(ast.fix_missing_locations(last), FILENAME, "eval"), namespace)
-        return {"value": describe(code, namespace, printed.getvalue(), returned)}
+        with (
+            redirect_stdout(printed),
+            redirect_stderr(printed),
+            np.printoptions(**USUAL_PRINTING),
+            np.errstate(all="ignore"),  # the browser's NumPy cannot warn of these
+            warnings.catch_warnings(action="default", category=UserWarning),
+        ):
+            warnings.simplefilter("default", RuntimeWarning)
+            returned = run_block(code, vars(main), FILENAME)
+    finally:
+        sys.modules["__main__"] = outer
+    return describe(code, vars(main), printed.getvalue(), returned)
+
+
+def run(code: str) -> dict[str, Any]:
+    main, printed = ModuleType("__main__"), Printed()
+    try:
+        return {"value": run_example(code, main, printed)}
     except BaseException as error:
-        namespace.clear()  # after a MemoryError, the message itself needs room
+        vars(main).clear()  # after a MemoryError, the message itself needs room
         return {"error": {**explain(error), "printed": printed.getvalue()}}
 
 
 def explain(error: BaseException) -> dict[str, Any]:
     """Plain words, Python's own message, and the last of the reader's lines that was running."""
-    line, detail = None, str(error)
-    for frame, number in traceback.walk_tb(error.__traceback__):
-        if frame.f_code.co_filename == FILENAME:
-            line = number
+    line, detail = failing_line(error, FILENAME), str(error)
     if isinstance(error, SyntaxError) and error.filename == FILENAME:
-        line, detail = error.lineno, error.msg
+        detail = error.msg
     if isinstance(error, ModuleNotFoundError):  # Pyodide adds advice on installing, which cannot work here
         detail = f"No module named {error.name!r}"
     if isinstance(error, PrintFlood):

@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+from mathlib.authoring.sandbox.names import declared_global, free_names
+
 CHANGES_IN_PLACE = {"add", "append", "extend", "fill", "insert", "pop", "remove", "reverse", "sort", "update"}
 
 
@@ -69,39 +69,11 @@ def literal(node: ast.expr, code: str) -> str | None:
     return None
 
 
-def reads(*nodes: ast.AST) -> list[str]:
-    """The names that these nodes read from outside themselves, in reading order."""
-    found: list[str] = []
-    for node in nodes:
-        inner = reads(*ast.iter_child_nodes(node))
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-            found.append(node.id)
-        elif isinstance(node, FUNCTIONS):
-            own = local_names(node) - set(declared_global(node))
-            found += reads(node.args) + [name for name in inner if name not in own]
-        elif isinstance(node, COMPREHENSIONS):
-            own = {name for loop in node.generators for name in local_names(loop.target)}
-            found += [name for name in inner if name not in own] + reads(node.generators[0].iter)
-        else:
-            found += inner
-    return found
-
-
-def local_names(scope: ast.AST) -> set[str]:
-    nodes = list(ast.walk(scope))
-    stored = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    return stored | {node.arg for node in nodes if isinstance(node, ast.arg)}
-
-
-def declared_global(scope: ast.AST) -> list[str]:
-    return [name for node in ast.walk(scope) if isinstance(node, ast.Global) for name in node.names]
-
-
 def assignments(node: ast.AST, control: list[str]) -> Iterator[tuple[str, list[str]]]:
     """Each name that the node sets, with what it reads. The loops and tests around it read `control`."""
     match node:
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-            yield node.name, reads(node) + control
+            yield node.name, free_names(node) + control
             yield from ((name, [node.name]) for name in declared_global(node))
             return
         case ast.Assign(targets=targets, value=value):
@@ -117,12 +89,12 @@ def assignments(node: ast.AST, control: list[str]) -> Iterator[tuple[str, list[s
         ):
             yield from bind(target, value, control)
         case ast.For(target=target, iter=value):
-            yield from spread(target, reads(value) + control)
-            control = control + reads(value)
+            yield from spread(target, free_names(value) + control)
+            control = control + free_names(value)
         case ast.If(test=test) | ast.While(test=test) | ast.Match(subject=test):
-            control = control + reads(test)
+            control = control + free_names(test)
         case ast.Call(func=ast.Attribute(value=target, attr=method)) if method in CHANGES_IN_PLACE:
-            yield from spread(target, reads(*node.args, *node.keywords) + control)
+            yield from spread(target, free_names(*node.args, *node.keywords) + control)
     for child in ast.iter_child_nodes(node):
         if not isinstance(child, ast.Lambda):
             yield from assignments(child, control)
@@ -138,7 +110,7 @@ def bind(target: ast.expr, value: ast.expr, control: list[str]) -> Iterator[tupl
         for one_target, one_value in zip(target.elts, value.elts, strict=False):
             yield from bind(one_target, one_value, control)
     else:
-        yield from spread(target, reads(value) + control)
+        yield from spread(target, free_names(value) + control)
 
 
 def spread(target: ast.expr, used: list[str]) -> Iterator[tuple[str, list[str]]]:
@@ -149,6 +121,6 @@ def spread(target: ast.expr, used: list[str]) -> Iterator[tuple[str, list[str]]]
             for item in items:
                 yield from spread(item, used)
         case ast.Subscript(value=whole, slice=index):
-            yield from spread(whole, used + reads(index))
+            yield from spread(whole, used + free_names(index))
         case ast.Starred(value=whole) | ast.Attribute(value=whole):
             yield from spread(whole, used)

@@ -4,8 +4,9 @@ import ast
 from types import ModuleType
 from typing import Any
 
-from mathlib.authoring.dataflow import among, data_flow, reads
-from mathlib.authoring.example_values import MOST_ITEMS, clip, named_parts, show
+from mathlib.authoring.sandbox.dataflow import among, data_flow
+from mathlib.authoring.sandbox.example_values import MOST_ITEMS, clip, named_parts, show
+from mathlib.authoring.sandbox.names import free_names
 
 LONGEST_NAME = 80
 
@@ -46,9 +47,9 @@ def items(node: ast.expr | None, returned: object, code: str) -> list[tuple[str,
         return []
     if parts := named_parts(returned):
         if isinstance(node, ast.Dict) and all(node.keys) and len(node.values) == len(parts):
-            uses = [reads(value) for value in node.values]
+            uses = [free_names(value) for value in node.values]
         else:
-            uses = [reads(node)] * len(parts)
+            uses = [free_names(node)] * len(parts)
         return [
             (name, [other for other in used if other != name], value)
             for (name, value), used in zip(parts, uses, strict=True)
