@@ -180,7 +180,7 @@ def test_bad_input_is_a_fault_that_says_why(symbols, claim, message):
 
 
 def test_a_declared_letter_wins_over_the_operator(judge):
-    assert judge("x: x in reals(); E(x): E(x) = x + 1; P: P = 2", "$$ E(x) + P(x) = 3x + 1 $$") == []
+    assert judge("x: x in reals(); E(x): E(x) = x + 1; P: P = 2", "$$ E(x) + P(x + 1) = 3x + 3 $$") == []
 
 
 def test_code_that_mixes_up_a_batch_is_run_one_outcome_at_a_time(judge):

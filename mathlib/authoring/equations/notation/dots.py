@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from typing import Any
 
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.node import Node
@@ -14,13 +14,15 @@ from mathlib.authoring.equations.notation.functions import Function
 from mathlib.authoring.equations.notation.matrices import GRIDS, PAIRS, Entry, Listed, Matrix
 from mathlib.authoring.equations.notation.numbers import Constant, Known, is_number
 from mathlib.authoring.equations.notation.patterns import Linear, fit, mapped
-from mathlib.authoring.equations.notation.sets import Range
+from mathlib.authoring.equations.notation.sets import InfiniteError, Range, Roster, found_in
 from mathlib.authoring.equations.notation.symbols import LOCAL
 from mathlib.authoring.equations.read.parser import LIST, SIDE_BY_SIDE, Operand, Parser, joins, opens
-from mathlib.authoring.equations.read.tokens import DOTS, outermost, split
-from mathlib.authoring.equations.values.estimate import Value
+from mathlib.authoring.equations.read.tokens import DOTS, Token, outermost, split
+from mathlib.authoring.equations.values.arrays import single
+from mathlib.authoring.equations.values.estimate import Real, Value
 from mathlib.authoring.equations.values.points import Point
 
+FIRST_PLACES = Range(Constant(0), Constant(200))
 METHOD = "The dots continue the one pattern that gives the terms beside them."
 
 
@@ -28,7 +30,9 @@ METHOD = "The dots continue the one pattern that gives the terms beside them."
 class Gap(Node):
     """Dots that have not been given their pattern."""
 
-    unread = "these dots stand in no sum, product, list or matrix; put a sign or a comma on each side of them"
+    misplaced = (
+        "these dots stand in no sum, product, list or matrix; put a sign or a comma on each side of them"
+    )
 
     @staticmethod
     @opens(*DOTS)
@@ -41,6 +45,10 @@ class Continued(Binder):
     """The terms of a pattern, in a list. Its variable counts them from 0."""
 
     span: Range
+
+    @property
+    def is_endless(self) -> bool:
+        return self.span.last == Constant(math.inf)
 
     def method(self) -> str:
         return METHOD
@@ -109,7 +117,7 @@ def _keep_all(p: Parser, operands: list[Operand]) -> None:
 
 def _over(kind: str) -> Callable[[Continued], Node]:
     def build(terms: Continued) -> Node:
-        over = Series if terms.span.last == Constant(math.inf) else Over
+        over = Series if terms.is_endless else Over
         return Continuing(over(terms.variable, terms.span, terms.body, kind))
 
     return build
@@ -152,7 +160,7 @@ def spread(items: Sequence[Node], at: Point) -> Iterator[tuple[Node, Point]]:
 
 
 def _listed(terms: Continued) -> Node:
-    if terms.span.last == Constant(math.inf):
+    if terms.is_endless:
         raise FormulaError(r"a list without end has no value; write its last item after the dots")
     return terms
 
@@ -164,7 +172,7 @@ class DottedList(Listed):
     @staticmethod
     @opens(LIST)
     def read_items(p: Parser, _: str) -> Node:
-        items = [p.read(part) for part in split(p.tokens, {","})]
+        items = _items(p, p.tokens)
         p.index = len(p.tokens)
         return DottedList(tuple(_filled(p, items, _listed)), is_row=False)
 
@@ -182,6 +190,61 @@ class DottedList(Listed):
         if not items:
             raise FormulaError("this list is empty, so it tests nothing; narrow the domain")
         return Listed(items, self.is_row).value(at) if items[1:] else items[0].truth
+
+
+@dataclass(frozen=True)
+class DottedSet(Roster):
+    """One without end, such as {0, 1, 2, …}, has its members in order."""
+
+    @staticmethod
+    @opens(r"\{", first=True)
+    def read(p: Parser, _: str) -> Node | None:
+        inner = p.bracketed(opened=True)
+        if not (outermost(inner, DOTS) and outermost(inner, {","})) or outermost(inner, {":", r"\mid", "|"}):
+            return None
+        return DottedSet(tuple(_filled(p, _items(p, inner), lambda terms: terms)))
+
+    @property
+    def is_endless(self) -> bool:
+        return any(isinstance(item, Continued) and item.is_endless for item in self.items)
+
+    def members(self, at: Point) -> Sequence[Any]:
+        if self.is_endless:
+            raise InfiniteError("a set without end cannot be run through; write a sum up to \\infty")
+        return self.first_members(at)
+
+    def first_members(self, at: Point) -> Sequence[Any]:
+        items = [
+            replace(i, span=FIRST_PLACES) if isinstance(i, Continued) and i.is_endless else i
+            for i in self.items
+        ]
+        return [item.value(point) for item, point in spread(items, at)]
+
+    def contains(self, node: Node, at: Point) -> Real:
+        if not self.is_endless:
+            return super().contains(node, at)
+        value, members = single(node.value(at), "a member of this set"), self.first_members(at)
+        if (is_in := found_in([value], members)[0]) or (value.data - members[-1].data) * (
+            members[0].data - members[-1].data
+        ) > 0:
+            return is_in
+        raise FormulaError("this lies too far along the set to tell; use a smaller domain")
+
+
+def _items(p: Parser, tokens: list[Token]) -> list[Node]:
+    """A comma may be left out beside the dots."""
+    parts = [
+        part
+        for item in split(tokens, {","})
+        for part in (
+            [item[:1], item[1:]]
+            if item[1:] and item[0].text in DOTS
+            else [item[:-1], item[-1:]]
+            if item[1:] and item[-1].text in DOTS
+            else [item]
+        )
+    ]
+    return [p.read(part) for part in parts]
 
 
 @dataclass(frozen=True)
@@ -204,7 +267,7 @@ class DottedMatrix(Node):
             for cell, is_dots in zip(row, own, strict=True)
         ):
             return None
-        rows = [
+        rows: list[Node] = [
             Gap()
             if all(own)
             else Row(tuple(Gap() if dots else p.read(cell) for cell, dots in zip(row, own, strict=True)))
@@ -222,7 +285,7 @@ class DottedMatrix(Node):
         ]
         if len({len(row) for row in rows}) != 1 or not rows[0]:
             raise FormulaError("the rows of this matrix differ in length")
-        return Matrix(tuple(reduce(list.__add__, rows)), len(rows[0])).value(at)
+        return Matrix(tuple(cell for row in rows for cell in row), len(rows[0])).value(at)
 
 
 def _across(p: Parser, row: Node) -> Node:

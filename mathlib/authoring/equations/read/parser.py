@@ -155,7 +155,7 @@ class Parser:
 
     def side(self, tokens: list[Token], node: Node | None = None) -> Side:
         node = node or self.read(tokens)
-        if problem := next((part.unread for part in node.parts if part.unread), ""):
+        if problem := next((part.misplaced for part in node.parts if part.misplaced), ""):
             raise FormulaError(problem, tokens[0].start)
         return Side(node, self.source.tidy(tokens), tokens[0].start)
 
@@ -248,6 +248,7 @@ class Parser:
             return self._opened(SYMBOL, self.index)
         if not text:
             raise self.error("something is missing at the end of this expression")
+        base = base if base and base[0] in OPENERS else None  # an accent may have a reader of its own
         return self._opened(*base or (self.tokens[self.index].key, self.index + 1))
 
     def _opened(self, key: str, after: int) -> Node:

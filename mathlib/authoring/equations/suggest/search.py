@@ -8,9 +8,9 @@ import mathlib.authoring.equations.notation  # noqa: F401 - teaches the parser
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.read.declaration import declare
 from mathlib.authoring.equations.read.parser import UndeclaredError
+from mathlib.authoring.equations.read.scanning import tokenize
 from mathlib.authoring.equations.read.source import Source
 from mathlib.authoring.equations.read.statements import read_statements
-from mathlib.authoring.equations.read.tokens import tokenize
 from mathlib.authoring.equations.suggest.guess import Guess, guesses
 from mathlib.authoring.equations.suggest.mentions import Mention, mention_at, mentions
 from mathlib.authoring.equations.symbols import Table
