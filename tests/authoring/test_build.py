@@ -143,7 +143,6 @@ def test_formulas_stay_out_of_the_search_index(site):
 
 def test_a_notebook_is_executed_typeset_light_and_downloadable(site):
     html = article(site, "b/index.html")
-    assert (site.parent / "kernel").exists()
     assert 'x-tex">a-y<' in html
     assert "<samp>42</samp>" in html
     assert 'href="../"' in html

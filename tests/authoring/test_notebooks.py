@@ -71,6 +71,7 @@ FAULTS = {
         2,
         "KeyError",
     ),
+    "lambda: (lambda: 0), iter([])": (1, "only its address"),
     "object()": (1, "only its address"),
     "import pandas as pd\npd.DataFrame({'token': ['<unk>']}).style": (2, "for HTML"),
 }
@@ -119,6 +120,7 @@ def test_a_logger_and_a_handle_outlive_their_cell(run):
         ("Latex('If a < b then $c$.')", 'If a &lt; b then <span data-tex="c">'),
         ("Markdown('*so* $a_1 * b_1 * c$')", '<em>so</em> <span data-tex="a_1 * b_1 * c">'),
         ("import sympy\nsympy.sqrt(sympy.Symbol('t'))", r"\sqrt{t}"),
+        ("import sympy\nsympy.init_printing()\n[sympy.pi]", r"\left[ \pi\right]"),
         ("Image('dot.png', width=30, alt='A \"dot\"')", 'alt="A &quot;dot&quot;" width="30"'),
         ("SVG('<svg xmlns=\"http://www.w3.org/2000/svg\"/>')", "data:image/svg+xml;base64,"),
         ("import pandas as pd\npd.DataFrame({'t': ['<unk>']}).style.format(escape='html')", "&lt;unk&gt;"),
@@ -129,6 +131,12 @@ def test_rich_output_shows_in_a_notebook_and_on_a_page(run, check, project, sour
     (html,) = shown(run(DISPLAY + source))
     assert part in html
     assert shown(check(f"```python\n{DISPLAY}{source}\n```".encode())) == [html]
+
+
+def test_an_object_that_holds_a_figure_shows_as_the_figure(run):
+    grid = "import matplotlib.pyplot as plt\nclass Grid:\n    def __init__(self): self._figure = plt.figure()"
+    (html,) = shown(run(f"{grid}\nGrid()"))
+    assert "<img" in html
 
 
 def test_a_module_may_display_for_the_page(check, project):

@@ -27,7 +27,8 @@ def is_drawn(value: object) -> bool:
         value = list(value.flat)
     if isinstance(value, list | tuple):
         return bool(value) and all(map(is_drawn, value))
-    return isinstance(value, module.Artist)
+    is_grid = is_figure(getattr(value, "__dict__", {}).get("_figure"))  # as seaborn returns
+    return is_grid or isinstance(value, module.Artist)
 
 
 def open_figures() -> list[Any]:

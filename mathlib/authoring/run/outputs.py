@@ -39,10 +39,9 @@ def own_output(value: Any, *, is_notebook: bool) -> Output | None:
 
 
 def text_output(text: str) -> Output:
-    if found := re.search(r"<([^<>]*) at 0x[\dA-Fa-f]+>", text):
+    if re.search(r" at 0x[\dA-Fa-f]+>", text):
         raise Unshowable(
-            f"a {found[1][:80]} would show only its address; "
-            "end the line with ; or show text, a table or a chart"
+            f"{text[:80]} would show only its address; end the line with ; or show text, a table or a chart"
         )
     return Output("text", f"{text}\n")
 

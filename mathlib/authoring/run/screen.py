@@ -124,7 +124,7 @@ class Screen(io.TextIOBase):
         if output.kind == "text" and not name and not output.original:
             self.write(output.data)
             return
-        size = len(json.dumps(output.data)) * MAX_PRINTED // MAX_SHOWN
+        size = len(json.dumps(output.data, default=str)) * MAX_PRINTED // MAX_SHOWN
         self._make_room(size, f"shows over the limit of {MAX_SHOWN:,} characters; show less")
         self.shown.append(Display(output, name))
 

@@ -1,5 +1,6 @@
 """IPython inside a page's own process, for magics, shell lines and rich output. It is slow to import."""
 
+import builtins
 import sys
 import tempfile
 from typing import Any
@@ -101,4 +102,5 @@ def start(screen: Screen) -> Shell:
     )
     vars(main).update(variables)  # a page may have its own `In`, `Out` or `_`
     sys.modules["__main__"] = outer
+    vars(builtins)["get_ipython"] = shell.get_ipython  # by which libraries tell that they are in a notebook
     return shell
