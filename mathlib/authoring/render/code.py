@@ -7,6 +7,7 @@ from typing import Any
 
 from mathlib.authoring.render.example import example_html
 from mathlib.authoring.render.highlight import Highlighter, names, plain
+from mathlib.authoring.render.plotly import plotly_html
 from mathlib.authoring.render.typesetter import TEX_SLOT, Typesetter, chart_job, formula_job
 from mathlib.authoring.render.widget import widget_data
 from mathlib.authoring.report import Output
@@ -83,6 +84,8 @@ def output_html(output: Output, typesetter: Typesetter) -> str:
         return table_html(output.data)
     if output.kind == "chart":
         return chart_html(output.data, typesetter)
+    if output.kind == "plotly":
+        return plotly_html(output.data)
     if output.kind == "html":
         return TEX_SLOT.sub(lambda slot: formula_html(unescape(slot[1]), typesetter), output.data)
     return f'<pre class="ml-printed" tabindex="0"><samp>{escape(output.data.rstrip())}</samp></pre>'
