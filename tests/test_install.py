@@ -1,6 +1,9 @@
 """Installed outside the checkout, everything works on an instructor's own site."""
 
+import gzip
+import io
 import json
+import re
 import subprocess
 import sys
 import sysconfig
@@ -101,6 +104,62 @@ def test_an_instructors_site(python, tmp_path):
         printed = run(*check, cwd=tmp_path, succeeds=False)
         assert "docs/try.md:10: written 4.5" in printed
         assert "docs/index.md:10: the sides differ" in printed
+
+
+def holding(word, site):
+    """The site's files that hold the word, in their names or contents, compressed or not."""
+
+    def unpacked(file):
+        content = file.read_bytes()
+        content = gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
+        if not content.startswith(b"PK\x03\x04"):
+            return content
+        with zipfile.ZipFile(io.BytesIO(content)) as zipped:
+            return b"".join(name.encode() + zipped.read(name) for name in zipped.namelist())
+
+    files = [file for file in site.rglob("*") if file.is_file()]
+    return sorted(f.name for f in files if re.search(word, (f.name.encode() + unpacked(f)).lower()))
+
+
+def test_a_one_page_site_holds_its_own_widget_and_nothing_of_ours(python, tmp_path):
+    page = """# Dial
+
+```python editable
+x = 3
+x
+```
+
+```python setup
+from mathlib.markup import widget
+widget("dial", "A dial", {})
+```
+"""
+    files = {
+        "mkdocs.yml": FILES["mkdocs.yml"],
+        "pyproject.toml": '[tool.mathlib.widgets.dial]\nscript = "dial.js"\n'
+        'style = "dial.css"\npython = ["dial"]',
+        "dial.js": 'import { html } from "mathlib/dom";\n'
+        'export const mount = (e) => e.append(html("p", {}, "quokka"));',
+        "dial.css": ".quokka { color: red }",
+        "dial.py": "quokka = 1",
+        "docs/index.md": page,
+    }
+    (tmp_path / "docs").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    site, ours = (
+        tmp_path / "site",
+        rb"penguin|adelie|gentoo|chinstrap|ml-species|ml-training|ml-diagram|home-lab",
+    )
+    run(python, "-m", "mkdocs", "build", "--strict", cwd=tmp_path)
+    assert holding(ours, site) == []
+    own, home = holding(b"quokka", site), (site / "index.html").read_text(encoding="utf-8")
+    assert sorted(Path(name).suffix for name in own if name in home) == [".bin", ".css", ".js"]
+
+    loading = "from mathlib.penguins.validation import project_records\nx = len(project_records())"
+    (tmp_path / "docs/index.md").write_text(page.replace("x = 3", loading))
+    run(python, "-m", "mkdocs", "build", "--strict", cwd=tmp_path)
+    assert [name[:4] for name in holding(b"torgersen", site)] == ["data"]
 
 
 def test_a_plain_install_finds_the_table_from_the_clones_root(python, tmp_path):

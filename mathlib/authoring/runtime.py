@@ -2,12 +2,12 @@
 
 import ast
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib.util import resolve_name
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
-SENT_FROM_AUTHORING = ("__init__", "dataflow", "example", "example_run", "example_values")
+SENT_FROM_AUTHORING = ("__init__", "dataflow", "example", "example_flow", "example_run", "example_values")
 # Parts of the standard library that Pyodide leaves out, or that need an operating system.
 NOT_IN_BROWSER = frozenset(
     "curses dbm ensurepip grp idlelib msvcrt multiprocessing nt pwd pydoc_data readline resource socket "
@@ -16,23 +16,24 @@ NOT_IN_BROWSER = frozenset(
 
 
 def library_files() -> dict[str, Path]:
-    """The files of `mathlib` that the browser gets, by their names in the archive."""
-    files = [
-        file
-        for file in PACKAGE.rglob("*.py")
-        if file.relative_to(PACKAGE).parts[0] not in {"authoring", "cli.py", "__main__.py"}
-    ] + [PACKAGE / "authoring" / f"{name}.py" for name in SENT_FROM_AUTHORING]
-    installed = PACKAGE / "penguins" / "penguins.csv"  # a wheel has it here, and a clone in data/
-    return {
-        **{file.relative_to(PACKAGE.parent).as_posix(): file for file in files},
-        "mathlib/penguins/penguins.csv": installed
-        if installed.exists()
-        else PACKAGE.parent / "data/penguins.csv",
-    }
+    """The files of `mathlib` that every browser gets, by their names in the archive.
+
+    Its other parts go, like an author's modules, only where something imports them.
+    """
+    formulas = [file for file in PACKAGE.glob("*.py") if file.stem not in {"cli", "__main__"}]
+    engine = [PACKAGE / "authoring" / f"{name}.py" for name in SENT_FROM_AUTHORING]
+    files = [*formulas, *PACKAGE.glob("theory/**/*.py"), *engine]
+    return {file.relative_to(PACKAGE.parent).as_posix(): file for file in files}
 
 
-def imported_modules(code: str, search_path: list[Path]) -> dict[str, Path]:
-    """The author's own modules that the code's imports need, by their names in the archive.
+def data_names(file: Path, root: Path, modules: Mapping[str, Path]) -> list[str]:
+    """Where code in the browser looks for a data file: from the project's root, or from a module."""
+    bases = {root, *(module.parents[name.count("/")] for name, module in modules.items())}
+    return sorted({file.relative_to(base).as_posix() for base in bases if file.is_relative_to(base)})
+
+
+def imported_modules(code: str, search_path: list[Path], importer: str = "") -> dict[str, Path]:
+    """The modules beyond `library_files` that the code's imports need, by their names in the archive.
 
     What a module imports only inside a function is left out: only a run tells whether that is needed.
 
@@ -55,22 +56,23 @@ def imported_modules(code: str, search_path: list[Path]) -> dict[str, Path]:
             else:
                 present = bool(files) or top == "numpy" or top in sys.stdlib_module_names - NOT_IN_BROWSER
             if not present:
-                raise ValueError(advice(".".join(name.split(".")[: 1 + (top == "mathlib")]), chain))
+                raise ValueError(advice(".".join(name.split(".")[: 1 + (top == "mathlib")]), chain, importer))
             for entry, file in files.items():
                 if entry not in found:
                     found[entry] = file
                     follow(file.read_bytes(), entry.rpartition("/")[0].replace("/", "."), [*chain, entry])
 
     follow(code, "", [])
-    return {entry: file for entry, file in found.items() if not entry.startswith("mathlib/")}
+    library = library_files()
+    return {entry: file for entry, file in found.items() if entry not in library}
 
 
-def advice(name: str, chain: list[str]) -> str:
+def advice(name: str, chain: list[str], importer: str) -> str:
     route = f" (through {', then '.join(chain)})" if chain else ""
     return (
-        f"this editable example imports {name}{route}, which the reader's browser does not have; "
-        "use only NumPy, the standard library, mathlib's formulas and your own modules, "
-        "or make it an ordinary python fence"
+        f"{importer or 'this editable example'} imports {name}{route}, which the reader's browser does not "
+        "have; use only NumPy, the standard library, mathlib's formulas and your own modules"
+        + ("" if importer else ", or make it an ordinary python fence")
     )
 
 

@@ -12,6 +12,8 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from mathlib import palette
+
 WEB = Path(__file__).parent / "web"
 OLDEST_NODE = 20
 
@@ -38,10 +40,10 @@ def node() -> str:
     return path
 
 
-def run(command: list[str], folder: Path | None = None) -> str:
+def run(command: list[str], folder: Path | None = None, *, doing: str = "") -> str:
     done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
-        raise ToolchainError(f"`{' '.join(command)}` failed:\n{done.stderr.strip()}")
+        raise ToolchainError(f"{doing or '`' + ' '.join(command) + '`'} failed:\n{done.stderr.strip()}")
     return done.stdout
 
 
@@ -100,12 +102,16 @@ def packages(*, dev: bool = False) -> Path:
 
 
 def workspace(*, dev: bool = False) -> Path:
-    """A copy of `web/` below the packages, where Node finds them by its usual rule."""
+    """A copy of `web/`, with the palette, below the packages, where Node finds them by its usual rule."""
     sources = [file for file in WEB.rglob("*") if file.is_file()]
-    return cached(
-        packages(dev=dev) / f"web-{digest(sources)}",
-        lambda folder: shutil.copytree(WEB, folder, dirs_exist_ok=True),
-    )
+
+    def fill(folder: Path) -> None:
+        shutil.copytree(WEB, folder, dirs_exist_ok=True)
+        variables = "".join(f"--ml-{name}:{color};" for name, color in palette.COLORS.items())
+        (folder / "palette.css").write_text(f"body{{{variables}}}", encoding="utf-8")
+        (folder / "palette.js").write_text(f"export default {[*palette.COLORS.values()]};", encoding="utf-8")
+
+    return cached(packages(dev=dev) / f"web-{digest([*sources, Path(palette.__file__)])}", fill)
 
 
 def bundle() -> Path:

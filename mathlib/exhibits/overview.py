@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from mathlib.exhibits.markup import Exhibit
+from mathlib.markup import Exhibit
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
-"""The site's colors, which read on light and dark alike. A species has one color and one shape everywhere."""
+"""The colors by name, for this site's charts. A species has one color and one shape everywhere."""
 
 from typing import Any
 
+from mathlib.palette import COLORS
 from mathlib.penguins.plain import DISPLAY_NAMES, SPECIES
 
-BLUE, ORANGE, TEAL, PURPLE, RED, GRAY = "#2f7fd1", "#d9730d", "#1a9683", "#a45cd0", "#d1495b", "#7d8590"
+BLUE, ORANGE, TEAL, PURPLE, RED, GRAY = COLORS.values()
 
 NAMES = [DISPLAY_NAMES[species] for species in SPECIES]
 # Scales for Altair, as in alt.Color("species", scale=SPECIES_COLORS).

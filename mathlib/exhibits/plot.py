@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib.arrays import Matrix
-from mathlib.exhibits.markup import Node, tag
 from mathlib.exhibits.regions import crossings, depth
+from mathlib.markup import Node, tag
 from mathlib.penguins.experiment import Models
 from mathlib.penguins.plain import DISPLAY_NAMES, SPECIES, Records
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from mathlib.exhibits.markup import Node, figure, tag
+from mathlib.exhibits.facts import figure
+from mathlib.markup import Node, tag
 from mathlib.penguins.plain import DISPLAY_NAMES, SPECIES
 
 

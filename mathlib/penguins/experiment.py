@@ -5,12 +5,13 @@ Errors here are whole sentences, because the lab shows them to the reader as the
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from math import ulp
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.arrays import Indices, Vector, matrix, real
+from mathlib.arrays import Indices, Vector, matrix
 from mathlib.linear import (
     NearestAverage,
     Ridge,
@@ -21,6 +22,7 @@ from mathlib.linear import (
 )
 from mathlib.metrics import confusion_matrix, majority_class, rmse, wilson_interval
 from mathlib.numerics import no_spread
+from mathlib.penguins.limits import Limit
 from mathlib.penguins.plain import DISPLAY_NAMES, FEATURES, SPECIES, Records, to_json
 from mathlib.penguins.split import split
 from mathlib.scaling import Scaling, fit_scaling
@@ -29,6 +31,15 @@ Json: TypeAlias = dict[str, Any]
 
 SMALLEST_ALPHA, LARGEST_ALPHA = 1e-9, 1e9
 LONGEST_MM = 5000  # no penguin comes near, so a longer length is a slip
+ALPHA = Limit(
+    f"The penalty α (alpha) must be a number from {SMALLEST_ALPHA:g} to {LARGEST_ALPHA:g}",
+    SMALLEST_ALPHA,
+    LARGEST_ALPHA,
+)
+BILL, FLIPPER = (
+    Limit(f"The {name} length must be a number above 0 and at most {LONGEST_MM} mm", ulp(0), LONGEST_MM)
+    for name in ("bill", "flipper")
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +60,8 @@ class Models:
 
     def predict(self, bill_length_mm: float, flipper_length_mm: float) -> Json:
         """What each model says about one new penguin, JSON-ready."""
-        for name, length in ("bill", bill_length_mm), ("flipper", flipper_length_mm):
-            if not 0 < real(length) <= LONGEST_MM:
-                raise ValueError(
-                    f"The {name} length must be a number above 0 and at most {LONGEST_MM} mm, not {length!r}."
-                )
+        BILL.check(bill_length_mm)
+        FLIPPER.check(flipper_length_mm)
         return self.predict_all([[bill_length_mm, flipper_length_mm]])[0]
 
     def predict_all(self, X: ArrayLike) -> list[Json]:
@@ -79,11 +87,7 @@ class Models:
 
 def fit(records: Records, training_records: Iterable[int], alpha: float) -> Models:
     """Scale and fit on the records with these numbers. No other record has any influence."""
-    if not SMALLEST_ALPHA <= real(alpha) <= LARGEST_ALPHA:
-        raise ValueError(
-            f"The penalty α (alpha) must be a number from {SMALLEST_ALPHA:g} to {LARGEST_ALPHA:g}, not "
-            f"{alpha!r}. With no penalty, softmax has no best fit on rows that it can separate."
-        )
+    ALPHA.check(alpha, "With no penalty, softmax has no best fit on rows that it can separate.")
     training = records.select(training_records)
     _check_selection(training, split(records).held_out)
     scaling, mass_scaling = fit_scaling(training.X), fit_scaling(training.mass)

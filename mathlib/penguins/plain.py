@@ -1,4 +1,4 @@
-"""Penguin records as plain arrays. Nothing here needs pandas, so it runs in the browser too."""
+"""Penguin records as plain arrays."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

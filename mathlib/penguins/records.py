@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
+from csv import Error as CsvError
+from csv import reader
 from dataclasses import dataclass
 from hashlib import sha256
 from io import StringIO
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
 
 from mathlib.penguins.plain import FEATURES, MASS, SPECIES, Records, from_json
 
@@ -35,12 +34,11 @@ class Table:
 def default_csv() -> Path:
     """The project's table: a checkout's `data/penguins.csv`, or else the installed package's copy."""
     here = Path(__file__).resolve()
-    for root in here.parents[2], Path.cwd():
-        if all(
-            (root / part).exists() for part in ("data/penguins.csv", "mathlib/penguins", "pyproject.toml")
-        ):
-            return root / "data" / "penguins.csv"
-    return here.with_name("penguins.csv")
+    packaged, table = here.with_name("penguins.csv"), "data/penguins.csv"
+    if not packaged.exists() and (here.parents[2] / table).exists():  # a clone, or a browser that it serves
+        return here.parents[2] / table
+    in_checkout = all(Path(part).exists() for part in (table, "mathlib/penguins", "pyproject.toml"))
+    return Path.cwd() / table if in_checkout else packaged
 
 
 def load_records(csv: Path | str | None = None) -> Records:
@@ -104,20 +102,13 @@ def _rows(path: Path, text: str) -> list[tuple[int, dict[str, str]]]:
     lines = text.split("\n", TITLE_LINES)[:TITLE_LINES]
     start = max(range(len(lines)), key=lambda i: (sum(c in _key(lines[i]) for c in COLUMNS), bool(lines[i])))
     try:
-        # Only the Python engine tells a short row (padded with NaN) from one that ends in empty cells.
-        frame = pd.read_csv(
-            StringIO(text),
-            sep=max(SEPARATORS, key=lines[start].count),
-            engine="python",
-            skiprows=start,
-            header=None,
-            dtype=object,
-            keep_default_na=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        )
-    except ValueError as error:
-        # pandas names the line of a row that is too long, but not that of a quote left open.
+        separator, below = max(SEPARATORS, key=lines[start].count), StringIO(text.split("\n", start)[-1])
+        header, *body = reader(below, delimiter=separator, skipinitialspace=True, strict=True)
+        for row, cells in enumerate(body, start + 2):
+            if len(cells) > len(header):
+                raise CsvError(f"Expected {len(header)} fields in line {row}, saw {len(cells)}")
+    except CsvError as error:
+        # The error does not say where a quote was left open.
         unpaired = (
             row for row, line in enumerate(text.split("\n"), 1) if row > start and line.count('"') % 2
         )
@@ -127,11 +118,10 @@ def _rows(path: Path, text: str) -> list[tuple[int, dict[str, str]]]:
             f"{path} cannot be read as a table: {error}. {hint}"
             "Look for a stray quote, or a separator or decimal comma in a cell without quotes."
         ) from None
-    header, *body = frame.to_numpy().tolist()
     places = _places(f"{path}, row {start + 1}", header)
     rows = []
-    for row, padded in enumerate(body, start + 2):
-        cells = [cell.strip() for cell in padded if isinstance(cell, str)]
+    for row, written in enumerate(body, start + 2):
+        cells = [cell.strip() for cell in written]
         if not any(cells):
             continue
         if any(name.strip() for name in header[len(cells) :]):
@@ -143,9 +133,9 @@ def _rows(path: Path, text: str) -> list[tuple[int, dict[str, str]]]:
     return rows
 
 
-def _places(where: str, header: list[Any]) -> dict[str, int]:
+def _places(where: str, header: list[str]) -> dict[str, int]:
     """Where each needed column is."""
-    names = [_key(str(name)) for name in header]
+    names = [_key(name) for name in header]
     if missing := [column for column in COLUMNS if column not in names]:
         raise ValueError(
             f"{where}: the header has no column {' and no '.join(missing)}. "

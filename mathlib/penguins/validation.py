@@ -4,11 +4,9 @@
 a held-out measurement. Only `final_test` reads those.
 """
 
-import csv
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,7 +15,8 @@ from mathlib.arrays import Indices, count
 from mathlib.linear import fit_softmax
 from mathlib.metrics import confusion_matrix, majority_class, wilson_interval
 from mathlib.network import Network, classify, initialize, mean_loss
-from mathlib.penguins.plain import FEATURES, MASS, SPECIES, Records, from_json
+from mathlib.penguins.plain import SPECIES, Records
+from mathlib.penguins.records import load_records
 from mathlib.penguins.split import split
 from mathlib.scaling import Scaling, fit_scaling
 from mathlib.training import descend
@@ -59,18 +58,8 @@ class Score:
 
 
 def project_records() -> Records:
-    """The project's own table, read without pandas so that an example can load it in the browser."""
-    here = Path(__file__).resolve()
-    packaged = here.with_name("penguins.csv")  # a wheel and the browser have it here, and a clone in data/
-    path = packaged if packaged.exists() else here.parents[2] / "data" / "penguins.csv"
-    rows, measured = csv.DictReader(path.read_text(encoding="utf-8").splitlines()), (*FEATURES, MASS)
-    return from_json(
-        [
-            {"record": number, "species": row["species"], **{key: float(row[key]) for key in measured}}
-            for number, row in enumerate(rows, 1)
-            if all(row[key] != "NA" for key in measured)
-        ]
-    )
+    """The complete records of the project's own table."""
+    return load_records()
 
 
 def divide(records: Records) -> tuple[Records, Records]:

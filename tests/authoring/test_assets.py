@@ -6,19 +6,25 @@ import pytest
 from mathlib.authoring import toolchain
 from mathlib.authoring.render import runtime_files
 from mathlib.authoring.render.assets import site_assets
+from mathlib.authoring.report import Output, Report
+from mathlib.authoring.settings import Settings
 
 
-def test_the_head_refers_only_to_files_that_are_served():
-    assets = site_assets({}, python=False)
-    for formulas, count in [(False, 2), (True, 4)]:
-        urls = re.findall(r'(?:href|src)="\.\./([^"]+)"', assets.head("../", formulas=formulas))
+def with_example(root, modules):
+    return site_assets(Settings(root), [Report(root, outputs={0: [Output("example", {})]}, modules=modules)])
+
+
+def test_the_head_refers_only_to_files_that_are_served(tmp_path):
+    assets = site_assets(Settings(tmp_path), [])
+    for html, count in [("", 3), ('<span class="katex">', 5)]:
+        urls = re.findall(r'(?:href|src)="\.\./([^"]+)"', assets.head("../", html))
         assert len(urls) == count
         assert set(urls) <= set(assets.files)
     assert not [name for name in assets.files if "/python/" in name]
 
 
-def test_the_runtime_is_at_most_ten_megabytes_and_every_name_has_a_hash():
-    assets = site_assets({}, python=True)
+def test_the_runtime_is_at_most_ten_megabytes_and_every_name_has_a_hash(tmp_path):
+    assets = with_example(tmp_path, {})
     assert 5e6 < sum(assets.runtime.values()) <= 10e6
     assert all(re.fullmatch(r"assets/mathlib/.*-(\w{8}|\w{16})\.\w+", name) for name in assets.files)
 
@@ -30,7 +36,7 @@ def test_an_edit_renames_the_projects_file_and_no_other(tmp_path, monkeypatch, e
     monkeypatch.setattr(runtime_files, "library_files", lambda: {"mathlib/losses.py": tmp_path / "losses.py"})
 
     def names():
-        return set(site_assets({"helpers.py": tmp_path / "helpers.py"}, python=True).files)
+        return set(with_example(tmp_path, {"helpers.py": tmp_path / "helpers.py"}).files)
 
     before = names()
     assert names() == before

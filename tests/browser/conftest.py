@@ -1,6 +1,7 @@
 """Chromium, and sites for it to visit: served on loopback, always under a subpath."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -58,15 +59,19 @@ def site_url(browser, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def build_site(browser, tmp_path_factory):
-    """build_site({"index.md": text, ...}, features=[...]) builds a small site and gives its URL."""
+    """build_site({"index.md": text, ...}, features=[...]) builds a small site and gives its URL.
+
+    `widgets` is the text of its pyproject.toml.
+    """
 
     real = yaml.safe_load((ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
 
-    def build_and_serve(files, features=(), theme=None):
+    def build_and_serve(files, features=(), theme=None, widgets=None):
         folder = tmp_path_factory.mktemp("scratch")
         for name, text in files.items():
             (folder / "docs" / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / "docs" / name).write_text(text, encoding="utf-8")
+        (folder / "pyproject.toml").write_text(widgets or "", encoding="utf-8")
         url = servers.enter_context(serving(folder / "site"))
         palette = [
             {"media": "(prefers-color-scheme: light)", "scheme": "default"},
@@ -86,6 +91,14 @@ def build_site(browser, tmp_path_factory):
 
     with ExitStack() as servers:
         yield build_and_serve
+
+
+@pytest.fixture(scope="session")
+def exhibits():
+    """This site's own widgets, as settings for a site in another folder."""
+    text = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
+    tables = re.findall(r"(?m)^\[tool\.mathlib\.widgets\.(?!example).*\n(?:.+\n)+", text)
+    return "".join(tables).replace('"mathlib/', f'"{ROOT.as_posix()}/mathlib/')
 
 
 @pytest.fixture(scope="session")

@@ -13,14 +13,14 @@ PHONE = {"width": 390, "height": 844}
 
 
 @pytest.fixture(scope="module")
-def course(build_site):
+def course(build_site, exhibits):
     """These three parts and their notation, among empty pages for their links to lead to."""
     real = {
         f"{name}.md": (COURSE / f"{name}.md").read_text(encoding="utf-8")
         for name in (FORWARD, LOSS, BACKWARD, "notation")
     }
     linked = re.findall(r"\]\(([\w-]+\.md)\)", "".join(real.values()))
-    return build_site(dict.fromkeys(["index.md", *linked], "# Elsewhere\n") | real)
+    return build_site(dict.fromkeys(["index.md", *linked], "# Elsewhere\n") | real, widgets=exhibits)
 
 
 def diagram_on(page, url):

@@ -18,8 +18,8 @@ READ = """(lab) => [
 
 
 @pytest.fixture(scope="module")
-def url(build_site):
-    return build_site({"index.md": PAGE})
+def url(build_site, exhibits):
+    return build_site({"index.md": PAGE}, widgets=exhibits)
 
 
 def lab_on(page, url):

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mathlib.exhibits import plot
-from mathlib.exhibits.lab_view import view
+from mathlib.exhibits.lab.results import view
 from mathlib.penguins.plain import to_json
 from mathlib.penguins.records import load_records
 from mathlib.penguins.split import split
@@ -68,9 +68,9 @@ class Lab:
 
 
 @pytest.fixture(scope="module")
-def url(build_site):
+def url(build_site, exhibits):
     files = {"index.md": "# Home\n\n[Onward](lab.md)", "lab.md": PAGE}
-    return build_site(files, features=["navigation.instant"]) + "lab/"
+    return build_site(files, features=["navigation.instant"], widgets=exhibits) + "lab/"
 
 
 def test_a_refit_agrees_with_mathlib_and_its_link_brings_it_back(page, url):
@@ -122,7 +122,7 @@ def test_rows_are_picked_by_keyboard_on_a_phone_and_a_bad_selection_is_explained
     assert sorted(map(int, offered)) == sorted(POOL)
 
     lab.button("Clear all").press("Enter")
-    expect(lab.error).to_have_text("No rows are picked. Pick at least one of each species.")
+    expect(lab.error).to_have_text("No records are selected. Choose at least one of each species.")
     page.keyboard.press("Shift+Tab")
     page.keyboard.press("Space")
     expect(lab.error).to_contain_text("no Adélie and no Chinstrap penguin")
@@ -156,7 +156,7 @@ def test_a_bad_field_says_what_is_wrong_and_keeps_what_was_typed(page, url, axe)
         ("Training rows", "", "whole number from 3 to 240, but it is empty"),
         ("Training rows", "241", "not “241”"),
         ("Training rows", "7.5", "not “7.5”"),
-        ("Penalty α", "0", "from 1e-9 to 1e+9, not “0”"),
+        ("Penalty α", "0", "from 1e-09 to 1e+09, not “0”"),
         ("Penalty α", "1,000", "not “1,000”"),
         ("Penalty α", "<b>much</b>", "not “<b>much</b>”"),
         ("Bill (mm)", "-4", "bill length must be a number above 0"),
@@ -176,10 +176,7 @@ def test_a_damaged_link_says_what_is_wrong(page, url):
     for query, message in {
         "rows=many": "not “many”",
         "alpha=": "but it is empty",
-        "alpha=%E0%A4": "The penalty α must be",
-        "records=49-291-58": "Record 58 is held out",
-        "records=49-291-4": "Record 4 is not a complete record",
-        "records=49-291-49": "Record 49 is listed more than once",
+        "alpha=%E0%A4": "The penalty α (alpha) must be",
         "records=49-291-": "must be a whole number, but it is empty",
         "records=49-291-257&rows=5": "both a number of rows and a list",
         "rows=5&rows=6": "“rows” more than once",
@@ -192,6 +189,17 @@ def test_a_damaged_link_says_what_is_wrong(page, url):
         expect(lab.error).to_contain_text(message)
         expect(lab.field("Training rows")).to_have_value("12")
         assert lab.downloads == []
+
+
+def test_python_judges_the_records_in_a_link(page, url):
+    for records, message in {
+        "49-291-58": "Record 58 is held out",
+        "49-291-4": "no complete record 4",
+        "49-291-49": "Record 49 is listed more than once",
+    }.items():
+        lab = Lab(page, f"{url}?records={records}")
+        expect(lab.error).to_contain_text(message)
+        expect(lab.status).to_contain_text(f"Still showing {FIRST}")
 
 
 def test_a_download_can_be_stopped_and_a_failed_one_offers_a_retry(page, url):

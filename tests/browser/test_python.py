@@ -14,7 +14,7 @@ LOSS = "from mathlib.losses import binary_cross_entropy\np = 0.5\nloss = binary_
 
 @pytest.fixture(scope="module")
 def client():
-    return next(toolchain.bundle().glob("client-*.js")).name
+    return next(toolchain.bundle().glob("python-*.js")).name
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +79,15 @@ def test_output_stays_text(example):
     example.run(f"print('{markup}')\nraise ValueError('{markup}')")
     expect(example.error).to_contain_text(markup)
     expect(example.widget.locator("img[src], b")).to_have_count(0)
+
+
+def test_a_result_that_edited_code_draws_itself_holds_no_link_picture_or_style(example):
+    tree = '["a", {"href": "x", "style": "color:red", "class": "md-header"}, ["img", {"src": "x"}], "drawn"]'
+    example.run(
+        "import sys\nrunner = next(m for n, m in sys.modules.items() if n.endswith('.example_run'))\n"
+        f"runner.flow = lambda result: [{tree}]"
+    )
+    assert example.widget.locator(".ml-example__flow").inner_html() == "<div><div></div>drawn</div>"
 
 
 def test_a_patch_reaches_neither_the_next_run_nor_another_example(page, example, example_on):

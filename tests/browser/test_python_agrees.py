@@ -12,7 +12,7 @@ import pytest
 
 from mathlib.authoring import toolchain
 from mathlib.authoring.example_run import run
-from mathlib.authoring.render.runtime_files import runtime_files
+from mathlib.authoring.render.runtime_files import data_file, runtime_files
 from mathlib.authoring.runtime import NOT_IN_BROWSER, imported_modules
 from mathlib.authoring.settings import find_pages, settings_for
 from mathlib.authoring.source import read_page
@@ -33,7 +33,8 @@ def ask(tmp_path_factory):
     for path, code in EXAMPLES.values():
         modules |= imported_modules(code, [path.parent, ROOT])
     folder = tmp_path_factory.mktemp("runtime")
-    for name, file in runtime_files(modules).items():
+    table = data_file(["data/penguins.csv"], (ROOT / "data/penguins.csv").read_bytes())
+    for name, file in [*runtime_files(modules).items(), table]:
         (folder / name).write_bytes(file if isinstance(file, bytes) else file.read_bytes())
     command = [toolchain.node(), "node/python.js", folder]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
@@ -97,9 +98,8 @@ def test_numpy_is_whole_though_its_wheel_is_trimmed(ask):
 def test_a_lab_can_call_mathlib_and_read_the_records(ask):
     reply = ask(function="mathlib.losses.binary_cross_entropy", keywords={"y": [1, 0], "p": [0.5, 0.75]})
     assert reply["value"] == pytest.approx([0.6931471805599453, 1.3862943611198906])
-    code = "from pkgutil import get_data\nlen(get_data('mathlib.penguins', 'penguins.csv'))"
-    size = (ROOT / "data/penguins.csv").stat().st_size
-    assert ask(code=code)["value"]["returned"][0]["value"] == str(size)
+    code = "from mathlib.penguins.records import load_records\nlen(load_records())"
+    assert ask(code=code)["value"]["returned"][0]["value"] == "342"
 
 
 def test_the_check_on_imports_knows_all_that_the_browser_lacks(ask):

@@ -1,4 +1,6 @@
-"""Search costs a reader nothing until it is used."""
+"""On this site, search costs a reader nothing until it is used. The plugin leaves other sites' alone."""
+
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -7,7 +9,9 @@ from playwright.sync_api import expect
 @pytest.fixture(scope="module")
 def url(build_site):
     pages = {"index.md": "# Home", "birds.md": "# Birds\n\nThe chinstrap has a thin black band."}
-    return build_site(pages, features=["search.highlight"])
+    own = str(Path(__file__).parents[2] / "mathlib/exhibits/theme")
+    theme = {"name": "material", "font": False, "custom_dir": own, "features": ["search.highlight"]}
+    return build_site(pages, theme=theme)
 
 
 @pytest.mark.parametrize("width", [390, 1280])
@@ -30,3 +34,13 @@ def test_the_index_and_worker_wait_until_search_is_opened(open_page, url, width)
 def test_a_link_to_a_search_shows_its_results(page, url):
     page.goto(f"{url}?q=chinstrap")
     expect(page.locator(".md-search-result__link")).to_contain_text("Birds")
+
+
+def test_the_plugin_replaces_no_global(page, build_site, url):
+    page.add_init_script("window.before = [XMLHttpRequest, Worker, fetch]")
+    same = "[XMLHttpRequest, Worker, fetch].every((now, i) => now === before[i])"
+    page.goto(build_site({"index.md": "# Home\n\nA chinstrap."}) + "?q=chinstrap")
+    expect(page.locator(".md-search-result__link")).to_contain_text("Home")
+    assert page.evaluate(same)
+    page.goto(url)
+    assert not page.evaluate(same)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mathlib.exhibits.training_lab import PRESETS
-from mathlib.exhibits.training_run import run
+from mathlib.exhibits.training_lab.runs import run
 
 PAGE = """# Lab
 
@@ -17,8 +17,8 @@ training_lab()
 
 
 @pytest.fixture(scope="module")
-def url(build_site):
-    return build_site({"index.md": PAGE})
+def url(build_site, exhibits):
+    return build_site({"index.md": PAGE}, widgets=exhibits)
 
 
 class Lab:

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from mathlib.exhibits.lab import project_lab
-from mathlib.exhibits.lab_view import view
-from mathlib.exhibits.markup import tag, to_html, widget_data
+from mathlib.exhibits.lab.results import view
 from mathlib.exhibits.panel import penguin_run
+from mathlib.markup import tag, to_html, widget_data
 from mathlib.penguins.plain import to_json
 from mathlib.penguins.records import load_records
 from mathlib.penguins.split import split
@@ -89,7 +89,7 @@ def test_the_built_page_holds_the_first_fit():
 
 
 def test_the_view_needs_nothing_that_the_browser_lacks():
-    code = "import sys, mathlib.exhibits.lab_view; sys.exit(bool({'pandas', 'altair'} & set(sys.modules)))"
+    code = "import sys, mathlib.exhibits.lab.results; sys.exit(bool({'pandas', 'altair'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 
 from mathlib.examples import start_network, xor
-from mathlib.exhibits import training_plots as plots
-from mathlib.exhibits.training_lab import DEFAULTS, PRESETS, training_lab
-from mathlib.exhibits.training_run import advance, first_network, frame_steps, run
+from mathlib.exhibits.training_lab import DEFAULTS, PRESETS, plots, training_lab
+from mathlib.exhibits.training_lab.runs import advance, first_network, frame_steps, run
 from mathlib.network import from_layers, predict
 from mathlib.training import train
 

@@ -3,7 +3,8 @@
 from html import escape
 from typing import Any
 
-from mathlib.authoring.render.widget import widget_data
+from mathlib.authoring.example_flow import flow
+from mathlib.markup import to_html, widget_data
 
 WIDE_FIELD = 14  # characters; browser/example/fields.js agrees
 
@@ -31,7 +32,7 @@ def example_html(code: str, highlighted: str, result: dict[str, Any]) -> str:
         '<noscript><p class="ml-status">Running an edit needs JavaScript.</p></noscript></div>'
         '<div class="ml-error" role="alert"></div>'
         '<div class="ml-example__result"><p class="ml-example__origin">Result of the example as published</p>'
-        f'<div class="ml-example__flow">{flow(result)}</div></div></div>'
+        f'<div class="ml-example__flow">{"".join(map(to_html, flow(result)))}</div></div></div>'
     )
 
 
@@ -42,31 +43,3 @@ def field(row: dict[str, Any]) -> str:
         f'<input name="{name}" value="{escape(value)}" readonly autocomplete="off" autocapitalize="off"'
         ' spellcheck="false"></label>'
     )
-
-
-def flow(result: dict[str, Any]) -> str:
-    """browser/example/flow.js draws a reader's result the same way, and a test holds the two together."""
-    printed = (
-        f'<samp class="ml-example__printed" tabindex="0">{escape(result["printed"])}</samp>'
-        if result["printed"]
-        else ""
-    )
-    stages = [
-        ("inputs", "Initial values", rows(result["inputs"])),
-        ("steps", "Calculated", rows(result["steps"])),
-        ("printed", "Printed", printed),
-        ("returned", "Returned", rows(result["returned"])),
-    ]
-    return "".join(
-        f'<div class="ml-example__stage" data-stage="{stage}"><p>{title}</p>{body}</div>'
-        for stage, title, body in stages
-        if body
-    )
-
-
-def rows(items: list[dict[str, Any]]) -> str:
-    def row(name: str, uses: list[str], value: str) -> str:
-        used = f"<small> uses {escape(', '.join(uses))}</small>" if uses else ""
-        return f"<div><dt><var>{escape(name)}</var>{used}</dt><dd><samp>{escape(value)}</samp></dd></div>"
-
-    return f"<dl>{''.join(row(**item) for item in items)}</dl>" if items else ""

@@ -35,6 +35,12 @@ def runtime_files(modules: Mapping[str, Path | bytes]) -> dict[str, Path | bytes
     }
 
 
+def data_file(names: list[str], content: bytes) -> tuple[str, bytes]:
+    """A part of its own for one data file, so that only the pages that read it fetch it."""
+    part = packed(archive(dict.fromkeys(names, content)))
+    return named("data" + hashlib.sha256(repr(names).encode()).hexdigest()[:8], part), part
+
+
 def named(part: str, content: bytes) -> str:
     # Not .gz: some servers would declare that an encoding, and the browser would unpack it first.
     return f"{part}-{hashlib.sha256(content).hexdigest()[:16]}.bin"

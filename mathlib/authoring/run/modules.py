@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from mathlib.authoring.run.data_files import recording_data
 from mathlib.authoring.run.files import INSTALLED
 from mathlib.authoring.run.state import State
 from mathlib.authoring.runtime import imported_modules
@@ -18,7 +19,8 @@ def recording_modules(state: State, fence: Fence) -> Iterator[None]:
     """The example imports the author's modules anew, as in the browser, so earlier blocks add none."""
     earlier = {name: sys.modules.pop(name) for name in _authors()}
     try:
-        yield
+        with recording_data(state, fence):
+            yield
         loaded = {name: file for name, file in _authors().items() if file and file.suffix == ".py"}
     finally:
         for name in [name for name in sys.modules if name.partition(".")[0] in earlier]:
@@ -30,7 +32,10 @@ def recording_modules(state: State, fence: Fence) -> Iterator[None]:
     folders = [Path(entry) for entry in sys.path if entry and not f"{entry}/".startswith(INSTALLED)]
     try:
         for code in (fence.code, *(f"import {name}" for name in loaded)):
-            imported_modules(code, folders)
+            found = imported_modules(code, folders)
+            state.report.modules |= {
+                name: file for name, file in found.items() if name.startswith("mathlib/")
+            }
     except ValueError as error:
         state.fault(fence.start, str(error))
 

@@ -1,7 +1,8 @@
 // One look for every chart, at build time and in the browser. Ink is currentColor, so it follows the theme.
+import palette from "../palette.js"; // toolchain.py writes it
+
 const ink = "currentColor";
 const font = "system-ui, sans-serif";
-const palette = ["#2f7fd1", "#d9730d", "#1a9683", "#a45cd0", "#d1495b", "#7d8590"];
 const text = { labelColor: ink, titleColor: ink, labelFontSize: 13, titleFontSize: 13 };
 
 /** @type {import("vega-lite").Config} */

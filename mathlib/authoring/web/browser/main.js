@@ -1,14 +1,18 @@
 // Brings each element with a data-widget attribute to life with the module of that name.
+import { manifest } from "./manifest.js";
 
 /** @type {WeakSet<Element>} */
 const mounted = new WeakSet();
 
 /** @param {Element} element */
 async function mount(element) {
-  if (mounted.has(element)) return;
+  const name = element.getAttribute("data-widget") ?? "";
+  const { base, widgets } = manifest();
+  if (mounted.has(element) || !Object.hasOwn(widgets, name)) return; // other scripts use this attribute too
   mounted.add(element);
-  const widget = await import(`./widgets/${element.getAttribute("data-widget")}.js`);
-  await widget.mount(element);
+  const script = widgets[name]; // null for one of the plugin's own, and empty for one that has only a style
+  if (script === null) await (await import(`./widgets/${name}.js`)).mount(element);
+  else if (script) await (await import(new URL(script, base).href)).mount(element);
   element.setAttribute("data-mounted", "");
 }
 

@@ -1,41 +1,27 @@
-// Draws the account of a run as render/example.py draws the build's. All of it is text, whatever the code returns.
+// Shows the result that Python drew. A reader's code, or a link's, can make Python send any tree at all.
 import { html } from "../dom.js";
 
+/** @typedef {import("../tree.js").Tree} Tree */
 /** @typedef {{name: string, uses: string[], value: string}} Row */
-/** @typedef {{inputs: Row[], steps: Row[], printed: string, returned: Row[]}} Result */
+/** @typedef {{inputs: Row[], steps: Row[], printed: string, returned: Row[], flow: Tree[]}} Result */
 
 const MOST_SPOKEN = 300;
-
-/** @param {Row} row */
-function row({ name, uses, value }) {
-  const used = uses.length ? [html("small", {}, ` uses ${uses.join(", ")}`)] : [];
-  return html(
-    "div",
-    {},
-    html("dt", {}, html("var", {}, name), ...used),
-    html("dd", {}, html("samp", {}, value)),
-  );
-}
-
-/** @param {Row[]} items */
-const rows = (items) => items.length > 0 && html("dl", {}, ...items.map(row));
+const TAGS = ["div", "p", "dl", "dt", "dd", "var", "small", "samp"];
+const ATTRIBUTE = /^(class=ml-example__(stage|printed)|data-stage=\w+|tabindex=0)$/;
 
 /** @param {string} text */
 export const printedBlock = (text) => html("samp", { class: "ml-example__printed", tabindex: 0 }, text);
 
-/** @param {Result} result */
-export function drawFlow({ inputs, steps, printed, returned }) {
-  /** @type {[string, string, HTMLElement | false][]} */
-  const stages = [
-    ["inputs", "Initial values", rows(inputs)],
-    ["steps", "Calculated", rows(steps)],
-    ["printed", "Printed", printed !== "" && printedBlock(printed)],
-    ["returned", "Returned", rows(returned)],
-  ];
-  return stages.flatMap(([stage, title, body]) =>
-    body ? html("div", { class: "ml-example__stage", "data-stage": stage }, html("p", {}, title), body) : [],
-  );
+/** Only what can neither run, fetch nor link gets onto the page. @param {Tree} tree @returns {Node | string} */
+function draw(tree) {
+  if (!Array.isArray(tree)) return String(tree);
+  const [name, attributes, ...children] = tree;
+  const harmless = Object.entries(attributes).filter(([key, value]) => ATTRIBUTE.test(`${key}=${value}`));
+  return html(TAGS.includes(name) ? name : "div", Object.fromEntries(harmless), ...children.map(draw));
 }
+
+/** @param {Result} result */
+export const drawFlow = ({ flow }) => flow.map(draw);
 
 /** The outcome in a sentence, for a screen reader. @param {Result} result */
 export function summary({ steps, printed, returned }) {

@@ -1,7 +1,10 @@
 // The page's one door to Python. Calls take turns; each gives a result or rejects with a Failure.
+import { manifest } from "../manifest.js";
 import { download } from "./download.js";
 import { Failure } from "./failure.js";
 import { Sandbox } from "./sandbox.js";
+
+export { Failure };
 
 /** @typedef {{onProgress?: import("./download.js").OnProgress, onStart?: () => void}} Options */
 
@@ -11,6 +14,7 @@ const SPARE_AFTER_SECONDS = 1;
 
 /** @type {import("./interpreter.js").Parts | undefined} */
 let parts;
+let partNames = "";
 /** @type {Sandbox | undefined} */
 let current;
 /** @type {Sandbox | undefined} */
@@ -45,6 +49,13 @@ function sandboxFor(files, owner) {
 /** @param {object} request @param {Options & {owner?: object}} options @param {AbortSignal} stopped */
 async function perform(request, { onProgress = () => {}, onStart, owner }, stopped) {
   stopped.throwIfAborted();
+  const names = Object.keys(manifest().python).join();
+  if (names !== partNames) {
+    // Instant navigation has brought a page with other data files.
+    current?.end();
+    spare?.end();
+    [parts, partNames] = [undefined, names];
+  }
   parts ??= await until(download(stopped, onProgress), stopped);
   const files = parts;
   const sandbox = sandboxFor(files, owner);

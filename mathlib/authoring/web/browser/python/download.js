@@ -1,5 +1,5 @@
 // Fetches the runtime's files and keeps them. A name holds its content's hash, so a kept file is never stale.
-import { find } from "../dom.js";
+import { manifest } from "../manifest.js";
 import { Failure } from "./failure.js";
 
 /** @typedef {(text: string, fraction: number) => void} OnProgress */
@@ -29,15 +29,16 @@ async function receive(url, signal, onBytes) {
  * @returns {Promise<import("./interpreter.js").Parts>}
  */
 export async function download(signal, onProgress) {
-  const script = find(document, "script[data-ml-runtime]", HTMLScriptElement);
-  /** @type {Record<string, number>} */
-  const sizes = JSON.parse(script.dataset.mlRuntime ?? "{}");
-  const urls = Object.keys(sizes).map((path) => new URL(path, script.src).href);
-  if (!urls.length) throw new Failure("download", { message: "This site was built without Python." });
+  const { base, python: sizes } = manifest();
+  const urls = Object.keys(sizes).map((path) => new URL(path, base).href);
+  if (!urls.length)
+    throw new Failure("download", {
+      message: "This site was built without Python. A widget that calls it needs `python` in its settings.",
+    });
   const total = Object.values(sizes).reduce((sum, size) => sum + size);
   // Plain HTTP and some private windows have no cache storage; there the HTTP cache is all there is.
   const cache = await Promise.resolve()
-    .then(() => caches.open(`mathlib ${new URL(".", script.src).pathname}`))
+    .then(() => caches.open(`mathlib ${new URL(".", base).pathname}`))
     .catch(() => undefined);
 
   const giveUp = new AbortController();

@@ -10,7 +10,8 @@ const PROJECT = "/project";
  * @param {Parameters<typeof loadPyodide>[0]} source where Pyodide finds its own files
  * @returns {Promise<(request: string) => string>} `answer` of example_run.py
  */
-export async function start({ lock, numpy, project }, source) {
+export async function start(parts, source) {
+  const { lock, numpy } = parts;
   const pyodide = await loadPyodide({
     ...source,
     lockFileContents: new TextDecoder().decode(lock),
@@ -21,9 +22,13 @@ export async function start({ lock, numpy, project }, source) {
   pyodide.unpackArchive(new Uint8Array(numpy), "zip", {
     extractDir: pyodide.runPython("import site; site.getsitepackages()[0]"),
   });
-  pyodide.unpackArchive(new Uint8Array(project), "zip", { extractDir: PROJECT });
+  for (const [name, part] of Object.entries(parts)) {
+    if (/^(project|data)/.test(name))
+      pyodide.unpackArchive(new Uint8Array(part), "zip", { extractDir: PROJECT });
+  }
   const answer = pyodide.runPython(`
-import sys
+import os, sys
+os.chdir("${PROJECT}")
 sys.path.insert(0, "${PROJECT}")
 sys.dont_write_bytecode = False  # the project is imported afresh for each run
 from mathlib.authoring.example_run import answer

@@ -1,5 +1,6 @@
 // Takes the reader's answer and compares it with the value that the build computed.
 import { find, widgetData } from "../dom.js";
+import { readNumber } from "../number.js";
 
 /** @typedef {{answer: number, places?: number, choices?: string[]}} Question */
 
@@ -11,12 +12,10 @@ function judge({ answer, places = 0, choices }, form) {
     if (!chosen) return [null, "Choose an answer first."];
     return Number(chosen) === answer ? [true, "Right."] : [false, "Not that one. Try again, or read on."];
   }
-  const text = find(form, "input", HTMLInputElement).value.trim().replace(/[−–]/g, "-");
-  // 1,250 is a thousand and more where a whole number is asked for, and otherwise has a decimal comma.
-  const plain = places ? text.replace(",", ".") : text.replace(/,(?=\d{3}\b)/g, "");
-  const [top, bottom = "1", ...rest] = plain.split("/");
-  const given = Number(top) / Number(bottom);
-  if (!top.trim() || rest.length || !Number.isFinite(given)) return [null, "Type a number, such as -0.25."];
+  const text = find(form, "input", HTMLInputElement).value;
+  // 47% is 0.47, unless the question itself counts in percent, as it does if the answer is 47.
+  const given = readNumber(Math.abs(answer) > 1 ? text.replace(/%\s*$/, "") : text, places);
+  if (Number.isNaN(given)) return [null, "Type a number, such as -0.25."];
   const [error, unit] = [Math.abs(given - answer), 10 ** -places];
   const rounded = Number(answer.toFixed(places));
   if (error <= unit * 0.500001 || Math.abs(given - rounded) < unit * 0.5) return [true, "Right."];

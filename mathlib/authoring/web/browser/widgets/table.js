@@ -1,14 +1,13 @@
 // A long table sorts by any column, and filters to the rows that its author marked.
 import { find, html } from "../dom.js";
+import { readNumber } from "../number.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
 
 /** @param {HTMLTableCellElement} a @param {HTMLTableCellElement} b */
 function compare(a, b) {
   if (!a.matches(".ml-figure")) return collator.compare(a.textContent, b.textContent);
-  const [x, y] = [a, b].map((cell) =>
-    Number.parseFloat(cell.textContent.replace("−", "-").replaceAll(",", "")),
-  );
+  const [x, y] = [a, b].map((cell) => readNumber(cell.textContent, 0));
   return Number.isNaN(x) || Number.isNaN(y) ? Number(Number.isNaN(x)) - Number(Number.isNaN(y)) : x - y;
 }
 

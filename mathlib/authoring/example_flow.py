@@ -1,0 +1,29 @@
+"""The account of an example's run, drawn. The build and the reader's browser both run this file."""
+
+from typing import Any
+
+from mathlib.markup import Node, tag
+
+
+def flow(result: dict[str, Any]) -> list[Node]:
+    """A stage for each part of `describe`'s result. browser/example/flow.js lists the tags it allows."""
+    printed = result["printed"] and tag("samp.ml-example__printed", result["printed"], tabindex=0)
+    stages = [
+        ("inputs", "Initial values", _rows(result["inputs"])),
+        ("steps", "Calculated", _rows(result["steps"])),
+        ("printed", "Printed", printed),
+        ("returned", "Returned", _rows(result["returned"])),
+    ]
+    return [
+        tag("div.ml-example__stage", tag("p", title), body, data_stage=stage)
+        for stage, title, body in stages
+        if body
+    ]
+
+
+def _rows(items: list[dict[str, Any]]) -> Node:
+    def row(name: str, uses: list[str], value: str) -> Node:
+        used = tag("small", f" uses {', '.join(uses)}") if uses else ""
+        return tag("div", tag("dt", tag("var", name), used), tag("dd", tag("samp", value)))
+
+    return tag("dl", *(row(**item) for item in items)) if items else ""

@@ -1,0 +1,10 @@
+// What the build says that this page may load: see `Assets.head` in render/assets.py.
+
+/**
+ * Read it anew each time, as Material's instant navigation changes the head with the page.
+ * @returns {{base: string, widgets: Record<string, string | null>, python: Record<string, number>}}
+ */
+export function manifest() {
+  const tag = /** @type {HTMLLinkElement} */ (document.querySelector("link[data-ml-manifest]"));
+  return { base: tag.href, ...JSON.parse(tag.dataset.mlManifest ?? "") };
+}
