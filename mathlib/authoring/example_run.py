@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from mathlib.authoring.example import describe
+from mathlib.authoring.example_flow import flow
 from mathlib.authoring.example_values import clip
 
 FILENAME = "<example>"
@@ -61,6 +62,8 @@ def answer(request: str, project: str) -> str:
         case {"code": code}:
             with leaving_no_trace(project):
                 reply = run(code)
+            if "value" in reply:
+                reply["value"]["flow"] = flow(reply["value"])
         case arguments:
             reply = call(**arguments)
     try:

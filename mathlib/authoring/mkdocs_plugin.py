@@ -216,19 +216,14 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
 
     def _add_assets(self, config: MkDocsConfig, files: Files) -> None:
         reports = [result.report for result in self.results.values()]
-        modules = {name: file for report in reports for name, file in report.modules.items()}
-        if modules:
-            names = ", ".join(sorted(Place(file).file for file in modules.values()))
-            log.info(f"Your modules that are published, for editable examples: {names}")
-        hide = local_paths.in_text(self.settings.root)
-        sources = {
-            name: hide(file.read_bytes().decode(errors="surrogateescape")).encode(errors="surrogateescape")
-            for name, file in modules.items()
-        }
+        last = vars(self).get("assets")
         try:
-            self.assets = site_assets(sources, python=any(report.needs_python for report in reports))
+            self.assets = site_assets(self.settings, reports, material=_is_material(config), last=last)
         except (toolchain.ToolchainError, toolchain.CacheError) as error:
             raise PluginError(str(error)) from error
+        self._watch()
+        for line in self.assets.published():
+            log.info(line)
         for uri, content in self.assets.files.items():
             given: dict[str, Any] = (
                 {"content": content} if isinstance(content, bytes) else {"abs_src_path": str(content)}
@@ -264,7 +259,10 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
     def _fill_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         parts = self.renderer.fill(output, lambda piece: self._with_links(piece, page.file))
         root = get_relative_url(".", page.url).rstrip("/") + "/"
-        head = self.assets.head(root, formulas='class="katex"' in parts, material=_is_material(config))
+        result = self.results.get(page.file.src_uri)
+        head = self.assets.head(root, parts, sorted(result.report.data) if result else ())
+        for name in self.assets.undeclared(parts):
+            log.warning(f"{page.file.src_uri}: add the widget {name} to [tool.mathlib.widgets]")
         self.contents[page.file.src_uri] = parts.replace("</head>", f"{head}</head>", 1)
         return self.contents[page.file.src_uri]
 
@@ -297,7 +295,7 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         if template_name != "404.html" or not _is_material(config):
             return output
         root = urlsplit(config.site_url or "/").path.rstrip("/") + "/"
-        return output.replace("</head>", self.assets.head(root, formulas=False) + "</head>", 1)
+        return output.replace("</head>", self.assets.head(root, output) + "</head>", 1)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
         self.server = server
@@ -310,6 +308,7 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
             return
         for result in self.results.values():
             used = {*result.report.reads, *(fault.place.path for fault in result.report.faults)}
+            used |= self.assets.sources if "assets" in vars(self) else set()
             if page := result.page:
                 used |= {
                     page.settings.root / "pyproject.toml",

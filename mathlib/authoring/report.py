@@ -87,14 +87,15 @@ class Report:
     blocks_run: int = 0
     reads: dict[Path, str] = field(default_factory=dict)  # a fingerprint of each file that the page used
     modules: dict[str, Path] = field(default_factory=dict)  # the author's, imported by editable examples
+    data: set[Path] = field(default_factory=set)  # the files that editable examples read
     symbols_used: set[str] = field(default_factory=set)
     alterations: int = 0
 
     @property
     def needs_python(self) -> bool:
-        """Whether the page has an editable example, or a widget of its own that may call Python."""
+        """Whether the page has an editable example."""
         outputs = (output for outputs in self.outputs.values() for output in outputs)
-        return any(o.kind == "example" or (o.kind == "html" and "data-widget" in o.data) for o in outputs)
+        return any(o.kind == "example" for o in outputs)
 
 
 def counts(reports: Iterable[Report]) -> Counter[str]:

@@ -6,9 +6,11 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from pathspec import GitIgnoreSpec
 
+from mathlib.authoring import widgets
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.read.macro_definitions import from_setting
 from mathlib.authoring.notebooks import Removal
@@ -29,6 +31,7 @@ class Settings:
     snippet_folders: list[str] = field(default_factory=lambda: ["."])
     downloads: dict[str, str] = field(default_factory=dict)  # paths in the site -> files outside docs
     macros: dict[str, str] = field(default_factory=dict)  # for every formula, as KaTeX takes them
+    widgets: dict[str, dict[str, Any]] = field(default_factory=dict)  # see widgets.py
     removal: Removal = field(default_factory=Removal)  # from mkdocs.yml
 
     def matches(self, page: Path, *patterns: str) -> bool:
@@ -55,6 +58,7 @@ RULES = {
     "used_by": (lambda value: _is_texts(value, dict), "a table of patterns"),
     "snippet_folders": (lambda value: _is_texts(value, list), "a list of folders"),
     "downloads": (lambda value: _is_texts(value, dict), "a table of paths"),
+    "widgets": (widgets.is_setting, widgets.RULE),
     "macros": (
         lambda value: isinstance(value, dict) and all(isinstance(text, str) for text in value.values()),
         r"a table of strings, as in '\norm' = '\lVert #1 \rVert'",

@@ -10,11 +10,12 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonConsoleLexer, PythonLexer
 
+from mathlib import markup
 from mathlib.authoring.render.example import example_html
 from mathlib.authoring.render.typesetter import TEX_SLOT, Typesetter, chart_job, formula_job
-from mathlib.authoring.render.widget import widget_data
 from mathlib.authoring.report import Output
 from mathlib.authoring.source.fences import Fence
+from mathlib.markup import Html, to_html, widget_data
 
 NUMBER = re.compile(r"[-−+]?[\d,]*\.?\d+(?:e[-+]?\d+)?%?|–")
 SORTABLE_ROWS = 12  # a shorter table is taken in at a glance, and its order usually means something
@@ -31,11 +32,7 @@ def fold(summary: str, html: str) -> str:
 
 
 def scrolling_table(label: str, head: str, body: str, style: str = "") -> str:
-    """A wide table scrolls by itself, and takes focus so that a keyboard can scroll it."""
-    return (
-        f'<div class="ml-table__scroll {style}" tabindex="0" role="group" aria-label="{escape(label)}">'
-        f'<table class="ml-data"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
-    )
+    return to_html(markup.scrolling_table(label, [Html(head)], [Html(body)], style))
 
 
 def listing(code: str, kind: str, options: dict[str, str]) -> str:
