@@ -63,6 +63,7 @@ def build(folder, pages, *options, env=None):
     config = yaml.safe_load((ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
     for key in ("nav", "watch", "extra_css"):
         del config[key]
+    config["theme"]["custom_dir"] = str(ROOT / config["theme"]["custom_dir"])
     (folder / "mkdocs.yml").write_text(yaml.safe_dump(config))
     (folder / "docs").mkdir(exist_ok=True)
     for name, text in pages.items():
