@@ -168,13 +168,16 @@ class Trial:
 
     def _try(self, point: Point, *, is_ordinary: bool, solving: bool = True) -> None:
         try:
-            met = self.region.place(point, solving=solving)
+            starts = [point] if point.seed is None else self.region.with_members(point)
+            placed = [self.region.place(start, solving=solving) for start in starts]
         except NO_VALUE as error:
             if is_ordinary and not point.parent:
                 raise _located(error, self.claim.conditions[0]) from error
             return
-        if not met:
-            return
+        for met in filter(None, placed):
+            self._test(met, is_ordinary=is_ordinary)
+
+    def _test(self, met: Point, *, is_ordinary: bool) -> None:
         self.count, self.ordinary = self.count + 1, self.ordinary + is_ordinary
         for tally in self.tallies:
             try:

@@ -24,7 +24,8 @@ from mathlib.authoring.equations.read.atoms import (
 )
 from mathlib.authoring.equations.read.names import match_symbol
 from mathlib.authoring.equations.read.parser import AHEAD, Parser, opens
-from mathlib.authoring.equations.read.tokens import Token, closing, commas, outermost, split, tokenize
+from mathlib.authoring.equations.read.scanning import tokenize
+from mathlib.authoring.equations.read.tokens import Token, closing, commas, outermost, split
 from mathlib.authoring.equations.values.arrays import single, whole
 from mathlib.authoring.equations.values.estimate import Value
 from mathlib.authoring.equations.values.limits import Curve

@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.read.atoms import is_bracketed, read_base, read_scripts
+from mathlib.authoring.equations.read.scanning import tokenize
 from mathlib.authoring.equations.read.signs import CONNECTIVES, IN_WORDS, RELATIONS, SEPARATORS
-from mathlib.authoring.equations.read.tokens import Token, closing, commas, outermost, split, tokenize
+from mathlib.authoring.equations.read.tokens import Token, closing, commas, outermost, split
 
 TAKE_CONDITIONS = (r"\indicator", r"\Pr", "P", "p", "E", "Pr", "Prob", "Var", "Cov")
 NUMBERS = re.compile(

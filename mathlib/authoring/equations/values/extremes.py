@@ -143,7 +143,7 @@ def least_in_box(
     """Descend from seeded starts, of which two must reach the best. `place` gives a position's meaning."""
     if len(low) > MOST_UNKNOWNS:
         raise FormulaError(f"a search may cover {MOST_UNKNOWNS} numbers at most; use smaller shapes")
-    from scipy.optimize import Bounds, minimize  # type: ignore[import-untyped]
+    from scipy.optimize import Bounds, minimize
 
     def height(x: Array) -> float:
         try:
