@@ -3,7 +3,7 @@ site_description: The mathematics of deep learning, with every number and every 
 
 theme:
   name: material
-  custom_dir: mathlib/exhibits/theme
+  custom_dir: docs/.theme
   font: false # or every page would call Google
   logo: assets/logo.svg
   favicon: assets/logo.svg

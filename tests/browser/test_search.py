@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 @pytest.fixture(scope="module")
 def url(build_site):
     pages = {"index.md": "# Home", "birds.md": "# Birds\n\nThe chinstrap has a thin black band."}
-    own = str(Path(__file__).parents[2] / "mathlib/exhibits/theme")
+    own = str(Path(__file__).parents[2] / "docs/.theme")
     theme = {"name": "material", "font": False, "custom_dir": own, "features": ["search.highlight"]}
     return build_site(pages, theme=theme)
 
