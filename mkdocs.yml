@@ -1,5 +1,7 @@
 site_name: Deep Learning, Worked Out
 site_description: The mathematics of deep learning, with every number and every step of algebra checked.
+site_url: !ENV SITE_URL # the workflow knows both addresses
+repo_url: !ENV REPO_URL
 
 theme:
   name: material
@@ -53,6 +55,7 @@ markdown_extensions:
   - attr_list
   - def_list
   - footnotes
+  - mathlib.authoring.guard # stops Zensical, which would publish every page unchecked
   - md_in_html
   - smarty: { smart_dashes: false, smart_ellipses: false }
   - tables

@@ -10,6 +10,7 @@ from pathlib import Path
 import nbformat
 import pytest
 import yaml
+from mkdocs.utils.yaml import yaml_load
 
 ROOT = Path(__file__).parents[2]
 
@@ -60,7 +61,7 @@ def notebook(*cells):
 
 def build(folder, pages, *options, env=None):
     """Build with this project's own configuration, but for its pages."""
-    config = yaml.safe_load((ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
+    config = yaml_load((ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
     for key in ("nav", "watch", "extra_css"):
         del config[key]
     config["theme"]["custom_dir"] = str(ROOT / config["theme"]["custom_dir"])
@@ -142,7 +143,7 @@ def test_formulas_stay_out_of_the_search_index(site):
     index = (site / "search/search_index.json").read_text(encoding="utf-8")
     assert "omega" not in index
     assert "katex" not in index
-    assert "The slope a-y at 0.5" in [entry["title"] for entry in json.loads(index)["docs"]]
+    assert "The slope a−y at 0.5" in [entry["title"] for entry in json.loads(index)["docs"]]
 
 
 def test_a_notebook_is_executed_typeset_light_and_downloadable(site):

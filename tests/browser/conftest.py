@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 import pytest
 import yaml
+from mkdocs.utils.yaml import yaml_load
 from playwright.sync_api import expect, sync_playwright
 
 from mathlib.authoring import toolchain
@@ -64,7 +65,7 @@ def build_site(browser, tmp_path_factory):
     `widgets` is the text of its pyproject.toml.
     """
 
-    real = yaml.safe_load((ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
+    real = yaml_load((ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
 
     def build_and_serve(files, features=(), theme=None, widgets=None):
         folder = tmp_path_factory.mktemp("scratch")
