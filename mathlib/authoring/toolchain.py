@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 
 from mathlib import palette
 
-WEB = Path(__file__).parent / "web"
+WEB = Path(__file__).parent / "assets"
 OLDEST_NODE = 20
 
 
@@ -102,7 +102,7 @@ def packages(*, dev: bool = False) -> Path:
 
 
 def workspace(*, dev: bool = False) -> Path:
-    """A copy of `web/`, with the palette, below the packages, where Node finds them by its usual rule."""
+    """A copy of `assets/`, with the palette, below the packages, where Node finds them by its usual rule."""
     sources = [file for file in WEB.rglob("*") if file.is_file()]
 
     def fill(folder: Path) -> None:

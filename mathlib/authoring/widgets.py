@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
-BUILT_IN = frozenset(file.stem for file in (Path(__file__).parent / "web/browser/widgets").glob("*.js"))
+BUILT_IN = frozenset(file.stem for file in (Path(__file__).parent / "assets/browser/widgets").glob("*.js"))
 EXAMPLE = "example"
 RULE = (
     "a table for each widget, named in small letters, digits and hyphens, with any of: script (a path), "
