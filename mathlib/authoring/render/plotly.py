@@ -5,9 +5,9 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from mathlib.authoring.render.widget import widget_data
 from mathlib.authoring.report import Report
 from mathlib.authoring.toolchain import WEB
+from mathlib.markup import widget_data
 
 
 def _address(data: dict[str, Any]) -> str:

@@ -17,6 +17,7 @@ import numpy as np
 
 from mathlib.authoring.sandbox.block import PLAIN_SCALARS, failing_line, run_block
 from mathlib.authoring.sandbox.example import describe
+from mathlib.authoring.sandbox.example_flow import flow
 from mathlib.authoring.sandbox.example_values import clip
 
 FILENAME = "<example>"
@@ -65,6 +66,8 @@ def answer(request: str, project: str) -> str:
         case {"code": code}:
             with leaving_no_trace(project):
                 reply = run(code)
+            if "value" in reply:
+                reply["value"]["flow"] = flow(reply["value"])
         case arguments:
             reply = call(**arguments)
     try:
