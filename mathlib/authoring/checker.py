@@ -15,7 +15,7 @@ from tqdm import tqdm
 from mathlib.authoring import local_paths
 from mathlib.authoring.render.site import Checked
 from mathlib.authoring.render.typesetter import Typesetter
-from mathlib.authoring.report import Fault, Output, PageError, Place, Report
+from mathlib.authoring.report import Check, Fault, Output, PageError, Place, Report
 from mathlib.authoring.run.files import fingerprint
 from mathlib.authoring.run.pool import Pool
 from mathlib.authoring.settings import Settings, find_pages, settings_for
@@ -105,7 +105,11 @@ class Checker:
             faults += [] if self.without_node else self.typesetter.faults(page, report)
         except ToolchainError as error:
             self.without_node = str(error)
-        report.faults = sorted(dict.fromkeys(faults), key=lambda fault: fault.place)
+        faults = sorted(dict.fromkeys(faults), key=lambda fault: fault.place)
+        report.faults = [fault for fault in faults if not fault.is_waived(page.required)]
+        report.waived = [*page.waived, *(fault for fault in faults if fault.is_waived(page.required))]
+        for fence in page.illustrations:
+            report.checks[fence.start] = Check("block", "waived", fence.code.strip().partition("\n")[0], "")
         result = Checked(page, report)
         if self.reuse and not report.faults:  # a fault may come from a file that does not exist yet
             self.earlier[path] = result

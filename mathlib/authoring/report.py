@@ -1,7 +1,7 @@
 """What checking a page finds, as plain data. The command, pytest and the site all read this."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -24,13 +24,22 @@ class Place:
         return f"{self.file}:{self.line}" + (f": cell {self.cell}" if self.cell else "")
 
 
+Requirement = Literal["numbers", "formulas", "code"]
+
+
 @dataclass(frozen=True, order=True)
 class Fault:
+    """One that only says that something goes unchecked has `only_if`: what a page must require to have it."""
+
     place: Place
     message: str
+    only_if: Requirement | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}"
+
+    def is_waived(self, required: Container[Requirement]) -> bool:
+        return self.only_if is not None and self.only_if not in required
 
 
 class PageError(Exception):
@@ -52,14 +61,16 @@ class Edit:
     stamp: str = ""
 
 
-Status = Literal["checked", "quoted", "given", "stated", "case", "definition", "unchecked"]
+# "unchecked" claims nothing that could be tested. "waived" would be a fault if the page required its kind.
+Status = Literal["checked", "quoted", "given", "stated", "case", "definition", "unchecked", "waived"]
+WAIVED = {"number": "number", "formula": "formula", "block": "code block", "claim": "other claim"}
 
 
 @dataclass(frozen=True)
 class Check:
-    """What became of one number or formula. `detail` says how it was checked, or why it was not."""
+    """What became of one number, formula or block. `detail` says how it was checked, or why it was not."""
 
-    kind: Literal["number", "formula"]
+    kind: Literal["number", "formula", "block"]
     status: Status
     text: str
     detail: str
@@ -81,6 +92,7 @@ class Report:
 
     path: Path
     faults: list[Fault] = field(default_factory=list)
+    waived: list[Fault] = field(default_factory=list)  # no faults, as the page does not require their kind
     edits: list[Edit] = field(default_factory=list)
     checks: dict[int, Check] = field(default_factory=dict)
     outputs: dict[int, list[Output]] = field(default_factory=dict)
@@ -103,6 +115,7 @@ def counts(reports: Iterable[Report]) -> Counter[str]:
     for report in reports:
         total.update(f"{check.kind} {check.status}" for check in report.checks.values())
         total["block run"] += report.blocks_run
+        total["claim waived"] += len(report.waived)
     return total
 
 
@@ -123,4 +136,6 @@ def summary(total: Counter[str], *, brief: bool = False) -> str:
                 )
         return ", ".join(found)
 
-    return f"{part('number', 'quoted', 'given')}; {part('formula', 'case', 'definition', 'stated')}"
+    found = f"{part('number', 'quoted', 'given')}; {part('formula', 'case', 'definition', 'stated')}"
+    left = [plural(count, noun) for kind, noun in WAIVED.items() if (count := total[f"{kind} waived"])]
+    return found + f"; not checked: {', '.join(left)}" * bool(left)

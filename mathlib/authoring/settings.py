@@ -12,10 +12,11 @@ from pathspec import GitIgnoreSpec
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.read.macro_definitions import from_setting
 from mathlib.authoring.notebooks import Removal
-from mathlib.authoring.report import PageError, Place
+from mathlib.authoring.report import PageError, Place, Requirement
 from mathlib.authoring.site_config import CONFIG_FILES, SiteConfig, absolute, site_of, sites_in, walk
 
 PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".ipynb")
+REQUIRABLE: tuple[Requirement, ...] = ("numbers", "formulas")
 PROJECT_FILES = ("pyproject.toml", *CONFIG_FILES)
 
 
@@ -23,6 +24,7 @@ PROJECT_FILES = ("pyproject.toml", *CONFIG_FILES)
 class Settings:
     root: Path
     time_limit: float = 60  # seconds for one page
+    require: list[str] = field(default_factory=lambda: list(REQUIRABLE))  # what may not go unchecked
     terms: list[str] = field(default_factory=list)  # names with digits that claim nothing, as "0-1 loss"
     exclude: list[str] = field(default_factory=list)
     used_by: dict[str, str] = field(default_factory=dict)  # pages -> the pages that must link to them
@@ -43,6 +45,10 @@ def is_time_limit(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and 0 < value <= 86_400
 
 
+def is_requirement(value: object) -> bool:
+    return isinstance(value, list) and all(item in REQUIRABLE for item in value)
+
+
 def _is_texts(value: object, container: type) -> bool:
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return isinstance(value, container) and all(isinstance(item, str) and item for item in items)
@@ -50,6 +56,7 @@ def _is_texts(value: object, container: type) -> bool:
 
 RULES = {
     "time_limit": (is_time_limit, "a number of seconds, above 0 and at most a day"),
+    "require": (is_requirement, 'a list of "numbers", "formulas", both or neither, as in ["numbers"] or []'),
     "terms": (lambda value: _is_texts(value, list), "a list of strings"),
     "exclude": (lambda value: _is_texts(value, list), "a list of patterns"),
     "used_by": (lambda value: _is_texts(value, dict), "a table of patterns"),

@@ -168,6 +168,8 @@ class Numbers:
                 continue
             if numeral.style == "word":
                 self.record(numeral, "unchecked", IN_WORDS)
+            elif numeral.needs_mark and "numbers" not in page.required:
+                self.record(numeral, "waived", "No mark binds this number.")
             elif numeral.needs_mark:
                 formula = page.formula_at(numeral.start)
                 check = "bind it with <!--= expression -->"

@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from mathlib.authoring.notebooks import Part, Removal
-from mathlib.authoring.report import Edit, Fault, PageError, Place
+from mathlib.authoring.report import Edit, Fault, PageError, Place, Requirement
 from mathlib.authoring.settings import Settings
 
 MAX_PAGE_CHARACTERS = 1_000_000
@@ -64,8 +64,8 @@ class Document:
     def place(self, offset: int) -> Place:
         return self.lines[self.index(offset)].place if self.lines else Place(self.path)
 
-    def fault(self, offset: int, message: str) -> Fault:
-        return Fault(self.place(offset), message)
+    def fault(self, offset: int, message: str, only_if: Requirement | None = None) -> Fault:
+        return Fault(self.place(offset), message, only_if)
 
     def edit(self, start: int, end: int, new: str) -> Edit:
         index = self.index(start)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from mathlib.authoring.report import Fault
+from mathlib.authoring.report import Fault, Requirement
 from mathlib.authoring.source.document import Document
 
 OPENING = re.compile(r"([ \t>]*)((?:[-*+]|\d+\.)[ \t]+)?(`{3,}(?=[^`]*$)|~{3,})(.*)")
@@ -41,6 +41,7 @@ class Fence:
     first_line: int  # the index, in the document, of the first line of `code`
     prefix: str  # what keeps it inside its list, call-out or quote
     options: dict[str, str] = field(default_factory=dict)
+    language: str = ""  # the kind that its first line names
 
 
 def find_code(document: Document, faults: list[Fault]) -> tuple[list[Fence], list[tuple[int, int]]]:
@@ -102,11 +103,12 @@ def _read_fence(
             break
         if re.fullmatch(rf" {{0,3}}{ticks}{ticks[0]}*\s*", row):
             code = "".join(f"{row}\n" for row in body)
-            kind, options = _read_header(info, code, document, start, faults)
+            language, options = _read_header(info, code, document, start, faults)
+            kind = _kind(language, code)
             if excess >= 4 and not bullet:  # Markdown would take an indented placeholder for code
                 prefix = prefix.expandtabs(4)[:-excess]
             end = document.starts[last + 1] - 1
-            return Fence(start, end, kind, code, index + 1, prefix + bullet, options), last
+            return Fence(start, end, kind, code, index + 1, prefix + bullet, options, language), last
         if re.match(rf"{ticks}[ \t]*[\w{{]", row):
             break  # the next fence opens
         body.append(row)
@@ -116,11 +118,15 @@ def _read_fence(
     return Fence(start, document.starts[last + 1] - 1, "", "", index + 1, prefix), last
 
 
+def _kind(language: str, code: str) -> str:
+    return "pycon" if language == "python" and code.lstrip().startswith(">>> ") else language
+
+
 def _read_header(
     info: str, code: str, document: Document, start: int, faults: list[Fault]
 ) -> tuple[str, dict[str, str]]:
-    def fault(message: str) -> None:
-        faults.append(document.fault(start, message))
+    def fault(message: str, only_if: Requirement | None = None) -> None:
+        faults.append(document.fault(start, message, only_if))
 
     words = list(OPTION.finditer(re.sub(r"^([^\s{]*)\s*\{(.*)\}$", r"\1 \2", info)))
     language = words[0][0].lstrip(".").lower() if words else ""
@@ -128,14 +134,13 @@ def _read_header(
     if not kind:
         close = get_close_matches(language, ("python", "pycon", "symbols"), 1, 0.72)
         if (close and language not in ("cython", "python2")) or re.match(r"py(thon|con)?\W", language):
-            fault(
-                f"unknown fence language {language}, so this would not run; write {(close or ['python'])[0]}"
-            )
+            meant = (close or ["python"])[0]
+            message = f"unknown fence language {language}, so this would not run; write {meant}"
+            fault(message, "code" if meant == "python" else None)
         elif code.lstrip().startswith(">>> "):
-            fault("this is a Python session that would not be checked; open the fence with pycon")
+            fault("this is a Python session that would not be checked; open the fence with pycon", "code")
         return "", {}
-    if kind == "python" and code.lstrip().startswith(">>> "):
-        kind = "pycon"
+    named, kind = kind, _kind(kind, code)
     options = {}
     for word in words[1:]:
         name, value = word[1] or word[0], word[2] or word[3] or word[4] or ""
@@ -143,7 +148,11 @@ def _read_header(
         if re.fullmatch(r"[.#][\w-]+", word[0]) and "{" in info:
             continue  # a class or id for the theme
         if name not in OPTIONS[kind]:
-            fault(f"unknown option {name} on a {kind} fence; it takes {', '.join(OPTIONS[kind]) or 'none'}")
+            is_foreign = named == "python" and not get_close_matches(name, OPTIONS[kind], 1, 0.72)
+            fault(
+                f"unknown option {name} on a {kind} fence; it takes {', '.join(OPTIONS[kind]) or 'none'}",
+                "code" if is_foreign else None,
+            )
         elif not re.fullmatch(pattern, value):
             fault(f"write this option as {example}")
         else:
@@ -153,4 +162,4 @@ def _read_header(
         fault(f"a fence cannot be both {roles[0]} and {roles[1]}; keep one")
     if "source" in options and code.strip():
         fault("a fence with source= shows that source; leave it empty")
-    return kind, options
+    return named, options

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from mathlib.authoring.equations.read.macro_definitions import from_setting
 from mathlib.authoring.numerals import Numeral, in_prose
-from mathlib.authoring.report import Fault
-from mathlib.authoring.settings import Settings, is_time_limit
+from mathlib.authoring.report import Fault, Requirement
+from mathlib.authoring.settings import RULES, Settings, is_time_limit
 from mathlib.authoring.source import claims
 from mathlib.authoring.source.blocks import Block, find_blocks
 from mathlib.authoring.source.comparisons import comparisons
@@ -21,8 +21,9 @@ from mathlib.authoring.source.names import with_labels
 from mathlib.authoring.source.numbering import Equation, number_displays
 from mathlib.authoring.source.numeric import Kind, is_unit_power, kind_of
 from mathlib.authoring.source.prose import Prose, read_prose
+from mathlib.authoring.source.required import as_illustration, requirements
 from mathlib.authoring.source.slips import sessions, slips
-from mathlib.authoring.source.spans import start_of
+from mathlib.authoring.source.spans import between, start_of
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,13 @@ class Page:
     blocks: list[Block]
     plain: list[tuple[int, int]]  # alt text and the like, which can hold no HTML
     faults: list[Fault]
+    required: frozenset[Requirement]
+    waived: list[Fault]  # no faults, as the page does not require their kind
+
+    @property
+    def illustrations(self) -> list[Fence]:
+        """The Python that is only shown, as nothing on the page needs it run."""
+        return [fence for fence in self.fences if fence.language and not fence.kind]
 
     @property
     def text(self) -> str:
@@ -120,12 +128,20 @@ def scan(document: Document, settings: Settings, *, is_expanded: bool = False) -
         mathematical |= {numeral.start for numeral in in_mathematics}
     numerals.sort(key=start_of)
     prose = read_prose(text, mask, blocks, in_text, formulas, numeric)
-    faults += [document.fault(offset, message) for offset, message in comparisons(prose, numerals)]
+    for offset, message in comparisons(prose, numerals):
+        around = next((block for block in blocks if block.start <= offset <= block.end), None)
+        is_bound = around and any(m.name == "=" for m in between(inline.marks, around.start, around.end))
+        faults.append(document.fault(offset, message, None if is_bound else "numbers"))
     for fence in fences:
         if number := _first_claim(fence.options.get("title", ""), settings):
-            faults.append(document.fault(fence.start, f"a title cannot bind {number}; move it into the text"))
+            message = f"a title cannot bind {number}; move it into the text"
+            faults.append(document.fault(fence.start, message, "numbers"))
 
     faults += slips(document, scanned, blocks)
+    equations = number_displays(document, formulas, faults)
+    required = requirements(document, settings, fences, inline.marks)
+    if "code" not in required:
+        fences = [as_illustration(fence, document) for fence in fences]
 
     return Page(
         document,
@@ -133,7 +149,7 @@ def scan(document: Document, settings: Settings, *, is_expanded: bool = False) -
         mask,
         fences,
         formulas,
-        number_displays(document, formulas, faults),
+        equations,
         inline.marks,
         numerals,
         mathematical,
@@ -141,7 +157,9 @@ def scan(document: Document, settings: Settings, *, is_expanded: bool = False) -
         prose,
         blocks,
         plain,
-        faults,
+        [fault for fault in faults if not fault.is_waived(required)],
+        required,
+        [fault for fault in faults if fault.is_waived(required)],
     )
 
 
@@ -157,12 +175,14 @@ def _front_matter_faults(document: Document, settings: Settings) -> list[Fault]:
         problems["title"] = f"a title here cannot bind {number}; put it in the page's heading"
     if number := _first_claim(str(document.meta.get("description", "")), settings, is_title=False):
         problems["description"] = f"a description cannot bind {number}; give that number in the page's text"
-    if not is_time_limit(document.meta.get("time_limit", 1)):
-        problems["time_limit"] = "time_limit must be a number of seconds, above 0 and at most a day"
+    for key in ("time_limit", "require"):
+        if key in document.meta and not RULES[key][0](document.meta[key]):
+            problems[key] = f"{key} must be {RULES[key][1]}"
     return [
         Fault(
             next((line for line in document.front if line.text.startswith(key)), document.front[0]).place,
             message,
+            None if key in RULES else "numbers",
         )
         for key, message in problems.items()
     ]
