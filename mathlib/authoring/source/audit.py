@@ -67,4 +67,5 @@ def audit(page: Page) -> Iterator[Fault]:
         yield page.document.fault(
             next(unknown, 0),
             f"{stray} would show as ordinary text, unchecked; mend the list, link, tag or code around it",
+            "numbers" if stray in strays else None,
         )

@@ -23,7 +23,7 @@ def sessions(document: Document, indented: list[tuple[int, int]]) -> Iterator[Fa
     for start, end in indented:
         if document.text[start:end].lstrip(" \t").startswith(">>> "):
             yield document.fault(
-                start, "this is a Python session that would not be checked; put it in a pycon fence"
+                start, "this is a Python session that would not be checked; put it in a pycon fence", "code"
             )
 
 
@@ -37,7 +37,7 @@ def slips(document: Document, mask: str, blocks: list[Block]) -> Iterator[Fault]
             yield document.fault(tag.start(), message)
     for relation in RELATION_BETWEEN.finditer(mask):
         yield document.fault(
-            relation.start(), "a relation between two formulas goes unchecked; join them in one"
+            relation.start(), "a relation between two formulas goes unchecked; join them in one", "formulas"
         )
     for block in (block for block in blocks if block.kind == "table"):
         rows = list(re.compile(r"[^\n]+").finditer(mask, block.start, block.end))
