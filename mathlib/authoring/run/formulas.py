@@ -29,6 +29,7 @@ from mathlib.authoring.run.items import Item, attached_marks, marked_context
 from mathlib.authoring.run.numbers import Numbers
 from mathlib.authoring.run.prose import stretches
 from mathlib.authoring.run.state import State
+from mathlib.authoring.run.waivers import is_waived
 from mathlib.authoring.source import between
 from mathlib.authoring.source.inline import Formula
 from mathlib.authoring.source.reach import reach
@@ -161,6 +162,9 @@ class Formulas:
                 n.start for n in own if n.whole and n.start in self.state.page.mathematical
             )
             return
+        if is_waived(item, self.state.page):
+            self._record(formula, "waived", "Its symbols are not declared.")
+            return
         if item.error or item.clause.problem:
             raise item.error or FormulaError(item.clause.problem)
         conditions = self._conditions(item.clause)
@@ -209,7 +213,7 @@ class Formulas:
             self._claim(item)
             return
         self._record(formula, "case", "A case that the sentence takes, and not a claim.")
-        if not clause.condition:
+        if not clause.condition or is_waived(item, self.state.page):
             return
         check_case(clause.condition, self.space)
         if has_numbers:
