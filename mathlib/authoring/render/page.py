@@ -28,8 +28,9 @@ INLINE_TAGS = ("<span", "<code")
 LONG_INLINE = 60  # characters of LaTeX past which a formula may be wider than a phone
 SHORT_INLINE = 24  # up to here it stays on one line with its punctuation, which would otherwise wrap alone
 PUNCTUATION = re.compile(r"[.,;:?](?=\s)")
-OPENINGS = {"quoted": "Quoted from: ", "stated": "Stated, not checked: "}
+OPENINGS = {"quoted": "Quoted from: ", "stated": "Stated, not checked: ", "waived": "Not checked. "}
 MARKED = (
+    "waived",
     "stated",
     "case",
     "definition",
@@ -163,6 +164,7 @@ class Renderer:
             if (
                 check.kind == "number"
                 and check.status in MARKED
+                and check.status != "waived"  # it stays as written, and so stays whole for other plugins
                 and not check.inside_formula
                 and is_whole
                 and not _is_plain(page, start)
@@ -219,6 +221,7 @@ def _check_attributes(checks: list[Check]) -> str:
     checks = [check for check in checks if check.status in MARKED]
     lines = dict.fromkeys(OPENINGS.get(check.status, "") + check.detail for check in checks)
     status = min((check.status for check in checks), key=MARKED.index, default=None)
+    status = "unchecked" if status == "waived" else status  # the reader sees this word
     return f' data-check="{status}" data-how="{escape(chr(10).join(lines))}"' if status else ""
 
 

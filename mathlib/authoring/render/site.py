@@ -13,7 +13,7 @@ from urllib.parse import quote
 from mathlib.authoring.render.code import fold, formula_html, scrolling_table
 from mathlib.authoring.render.references import References
 from mathlib.authoring.render.typesetter import Typesetter
-from mathlib.authoring.report import Check, Report, counts, plural, summary
+from mathlib.authoring.report import WAIVED, Check, Report, counts, plural, summary
 from mathlib.authoring.source import Page
 from mathlib.authoring.source.labels import Target
 from mathlib.authoring.source.links import Use, title
@@ -26,6 +26,7 @@ COLUMNS = {
     "formula case": "Cases",
     "formula definition": "Definitions",
     "formula stated": "Stated",
+    **{f"{kind} waived": f"{noun.capitalize()}s not checked" for kind, noun in WAIVED.items()},
 }
 
 
@@ -144,7 +145,7 @@ class Site:
         per_page = [
             (self._link(page), *(f"{counts([report])[key]:,}" for key in keys))
             for page, report in pages
-            if any(check.status != "unchecked" for check in report.checks.values())
+            if report.waived or any(check.status != "unchecked" for check in report.checks.values())
         ]
         checks = [(page, check) for page, report in pages for _, check in sorted(report.checks.items())]
         folders: dict[str, list[Check]] = defaultdict(list)
