@@ -1,5 +1,6 @@
 """The comments that tell the checker something."""
 
+import ast
 import re
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -53,6 +54,18 @@ def read_mark(comment: str, start: int) -> Mark | None:
             raise ValueError(f"this mark is incomplete or misspelled; write {MARKS[name][1]}")
         return None
     close = get_close_matches(name.lower(), ("assert", "quoted", "stated") if spaced else MARKS, 1, 0.8)
+    if close and spaced and not _has_argument_of(close[0], rest):
+        return None  # a note, such as "stats to add"
     if close or re.match(r"[-:+~≈]=|[-:+~≈] ?[A-Za-z_][\w.\[\]]*$", body):
         raise ValueError(f"this looks like a misspelled mark; write {MARKS[close[0] if close else '='][1]}")
     return None
+
+
+def _has_argument_of(name: str, rest: str) -> bool:
+    if name != "assert":
+        return bool(re.match(r"\s*:", rest))
+    try:
+        ast.parse(rest.strip(), mode="eval")
+    except (SyntaxError, RecursionError, MemoryError):
+        return bool(re.search(r"[<>=]", rest))
+    return True
