@@ -11,12 +11,14 @@ ARRANGED |= dict.fromkeys(("alignat", "xalignat", "xxalignat", "alignedat"), "al
 WITH_TAGS = {"aligned": "align*", "gathered": "gather*", "alignedat": "alignat*"}
 COMMANDS = {r"\mbox": r"\text", r"\hbox": r"\text", r"\nonumber": " ", r"\notag": " "}
 COMMANDS |= {r"\shoveleft": " ", r"\shoveright": " "}
+PLAIN_WORDS = re.compile(r"\\text(?:rm|tt|sf|it|bf)?\{(?:[^{}$\\]|\\_)*\}")  # MathJax lets these hold a bare _
 POSITION = re.compile(r"(\\begin\{(?:aligned|alignedat|gathered|array)\})\[[tcb]\]")
 
 
 def for_katex(tex: str, *, display: bool, tags: Mapping[int, str] | None = None) -> str:
     r"""`tags` are the `\tag` commands of rows, which take the place of those that are written."""
     tex = POSITION.sub(r"\1", tex)
+    tex = PLAIN_WORDS.sub(lambda words: re.sub(r"(?<!\\)_", r"\\_", words[0]), tex)
     every, tags = list(parts(tex)), dict(tags or {})
     loose = {part.kind for part in every if not part.within}
     around = ("aligned" if "column" in loose else "gathered") if display and "row" in loose else ""

@@ -13,6 +13,7 @@ OPTION = re.compile(r"""([^\s="']+)(?:=(?:"([^"]*)"|'([^']*)'|(\S+)))?|\S+""")
 LANGUAGES = {"python": "python", "pycon": "pycon", "symbols": "symbols", "math": "math"}
 LANGUAGES |= dict.fromkeys(("py", "py3", "python3", "ipython", "ipython3"), "python")
 LANGUAGES |= dict.fromkeys(("python-console", "python-repl", "doctest"), "pycon")
+VERBATIM = {"<!--": True, "-->": False, "<textarea": True, "</textarea": False}  # no fence opens inside
 LOOKS = ("title", "linenums", "hl_lines")
 OPTIONS = {
     "python": ("setup", "editable", "norun", "source", *LOOKS),
@@ -69,8 +70,8 @@ def find_code(document: Document, faults: list[Fault]) -> tuple[list[Fence], lis
             may_be_code = False
             if CONTAINER.match(content, indent):
                 containers = [c for c in containers if c <= indent] + [indent // 4 * 4 + 4]
-            for edge in re.findall(r"`[^`]*`|<!--|-->", row):
-                in_comment = {"<!--": True, "-->": False}.get(edge, in_comment)
+            for edge in re.findall(r"`[^`]*`|<!--|-->|^ *<textarea|</textarea", row):
+                in_comment = VERBATIM.get(edge.strip(), in_comment)
         index += 1
     return fences, indented
 

@@ -14,7 +14,8 @@ from mathlib.authoring.source.marks import Mark, read_mark
 CODE, FORMULA, COMMENT, MARKUP, EXEMPT = "\x01\x02\x03\x04\x05"
 
 START = re.compile(
-    r"""\\[\\$`] | `+ | <!-- | <(?:code|pre|script|style)\b | \]\( | https?://
+    r"""\\[\\$`] | `+ | <!-- | <(?:code|pre|script|style|textarea)\b | \]\( | https?://
+      | (?P<aside>(?m:^[ ]{0,3}\[(?://|comment)\]:[ ]*(?:\#|<>)[ ]*(?:\(.*\)|".*")[ ]*$))
       | \$\$? | \\[][()] | \\begin\{[a-zA-Z]+\*?\}
       | \\(?P<refers>eqref|ref)[ ]*\{(?P<label>[^{}\n]*)\} | (?<![\w:\\])\\[a-z]{2,}""",
     re.VERBOSE,
@@ -58,6 +59,8 @@ class Inline:
             position = found.end()
             if token == "<!--":
                 position = self._comment(text, start)
+            elif found["aside"]:  # a link's definition that serves as a comment
+                self.cover(start, position, CODE)
             elif found["refers"]:
                 self.marks.append(Mark(start, position, found["refers"], found["label"].strip()))
                 self.cover(start, position, CODE)
@@ -114,6 +117,10 @@ class Inline:
         close = close if close and close[1] else None
         if opener == "$" and _is_price(text, start, close):
             return at
+        if opener == "$" and _stands_alone(text, start, close):
+            message = r"this formula would be left untypeset; close it with $, or write \$ for a dollar sign"
+            self.faults.append(self.document.fault(start, message, "formulas"))
+            return at
         display = opener not in ("$", r"\(")
         if display and not close:
             text = self.document.text  # the mask has taken an indented row after a blank line for code
@@ -135,6 +142,13 @@ class Inline:
             tex = tex.replace(comment[0], " " * len(comment[0]), 1)
         self.formulas.append(Formula(start, end, tex, at, display))
         return self.cover(start, end, FORMULA)
+
+
+def _stands_alone(text: str, start: int, close: re.Match[str] | None) -> bool:
+    """Whether this dollar sign has a space on each side, and the next, if any, opens a formula of its own."""
+    if not (text[start - 1].isspace() and text[start + 1].isspace()):
+        return False
+    return not close or bool(re.match(r"\s\$[\w\\]", text[close.start() - 1 : close.end() + 1]))
 
 
 def _is_price(text: str, start: int, close: re.Match[str] | None) -> bool:
