@@ -29,7 +29,7 @@ class VisibleText(HTMLParser):
         self.hidden_until = ""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        is_code = tag in ("code", "pre", "script", "style")
+        is_code = tag in ("code", "pre", "script", "style", "textarea")
         if not self.hidden_until and (is_code or ("class", "footnote-ref") in attrs):
             self.hidden_until = tag
 
