@@ -15,7 +15,7 @@ from mathlib.authoring.notebooks import Removal
 from mathlib.authoring.report import PageError, Place, Requirement
 from mathlib.authoring.site_config import CONFIG_FILES, SiteConfig, absolute, site_of, sites_in, walk
 
-PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".ipynb")
+PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".qmd", ".ipynb")
 REQUIRABLE: tuple[Requirement, ...] = ("numbers", "formulas")
 PROJECT_FILES = ("pyproject.toml", *CONFIG_FILES)
 
@@ -115,7 +115,7 @@ def find_pages(paths: Iterable[Path], site: SiteConfig | None = None) -> list[Pa
         found = _pages_below(full, site) if path.is_dir() else [full] * _is_page(full)
         if not found:
             raise FileNotFoundError(
-                f"{path}: holds no page; pages end in .md or .ipynb, outside exclude_docs and draft_docs"
+                f"{path}: holds no page; pages end in .md, .qmd or .ipynb, outside exclude_docs and draft_docs"
             )
         pages |= dict.fromkeys(sorted(found))
     return list(pages)

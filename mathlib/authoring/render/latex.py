@@ -11,7 +11,9 @@ ARRANGED |= dict.fromkeys(("alignat", "xalignat", "xxalignat", "alignedat"), "al
 WITH_TAGS = {"aligned": "align*", "gathered": "gather*", "alignedat": "alignat*"}
 COMMANDS = {r"\mbox": r"\text", r"\hbox": r"\text", r"\nonumber": " ", r"\notag": " "}
 COMMANDS |= {r"\shoveleft": " ", r"\shoveright": " "}
-PLAIN_WORDS = re.compile(r"\\text(?:rm|tt|sf|it|bf)?\{(?:[^{}$\\]|\\_)*\}")  # MathJax lets these hold a bare _
+PLAIN_WORDS = re.compile(
+    r"\\text(?:rm|tt|sf|it|bf)?\{(?:[^{}$\\]|\\_)*\}"
+)  # MathJax lets these hold a bare _
 POSITION = re.compile(r"(\\begin\{(?:aligned|alignedat|gathered|array)\})\[[tcb]\]")
 
 

@@ -14,6 +14,7 @@ import yaml
 from mathlib.authoring.notebooks import Part, Removal
 from mathlib.authoring.report import Edit, Fault, PageError, Place, Requirement
 from mathlib.authoring.settings import Settings
+from mathlib.authoring.source.dialects import translated
 
 MAX_PAGE_CHARACTERS = 1_000_000
 MAX_FILE_BYTES = 50_000_000  # a notebook's saved outputs can dwarf its text
@@ -93,7 +94,7 @@ def read_document(path: Path, settings: Settings, content: bytes | None = None) 
             ) from error
         if isinstance(loaded, dict):
             meta, skipped = loaded, front[0].count("\n")
-    body = _within_limit(lines[skipped:], path)
+    body = _in_own_dialect(_within_limit(lines[skipped:], path), meta, settings, (path,))
     return Document(path, _with_snippets(body, settings, (path,), {}), meta, lines[:skipped])
 
 
@@ -126,6 +127,31 @@ def _within_limit(lines: list[Line], path: Path) -> list[Line]:
             Place(path), f"this page is over the limit of {MAX_PAGE_CHARACTERS:,} characters; split it"
         )
     return lines
+
+
+def _in_own_dialect(
+    lines: list[Line], meta: dict[str, Any], settings: Settings, including: tuple[Path, ...]
+) -> list[Line]:
+    page, size = including[0], 0
+
+    def include(name: str, line: Line) -> list[Line]:
+        nonlocal size
+        folder = settings.root if name.startswith("/") else page.parent
+        file = (folder / name.lstrip("/")).resolve()
+        if not (file.is_relative_to(settings.root.resolve()) and file.is_file()):
+            raise PageError(line.place, f"no file {name} in this project; give its path from this page")
+        if file in (each.resolve() for each in including):
+            raise PageError(line.place, f"{name} includes itself; remove this line")
+        text, stamp = _read(file)
+        found = _in_own_dialect(_lines(text, file, stamp), meta, settings, (*including, file))
+        size += sum(len(row.text) + 1 for row in found)
+        if size > MAX_PAGE_CHARACTERS:
+            raise PageError(
+                line.place, f"this takes the page past {MAX_PAGE_CHARACTERS:,} characters; split it"
+            )
+        return found
+
+    return _within_limit(translated(lines, meta, include, is_quarto=page.suffix.lower() == ".qmd"), page)
 
 
 def _notebook(path: Path, text: str, stamp: str, removal: Removal) -> Document:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from mathlib.authoring.report import Fault, Requirement
 from mathlib.authoring.source.document import Document
+from mathlib.authoring.source.executable import why_not_run
 
 OPENING = re.compile(r"([ \t>]*)((?:[-*+]|\d+\.)[ \t]+)?(`{3,}(?=[^`]*$)|~{3,})(.*)")
 CONTAINER = re.compile(r"(?:[-*+:]|\d+\.)[ \t]|(?:!!!|\?\?\?\+?|===[!+]*) |\[\^[^\]]+\]:")
@@ -16,8 +17,8 @@ LANGUAGES |= dict.fromkeys(("python-console", "python-repl", "doctest"), "pycon"
 VERBATIM = {"<!--": True, "-->": False, "<textarea": True, "</textarea": False}  # no fence opens inside
 LOOKS = ("title", "linenums", "hl_lines")
 OPTIONS = {
-    "python": ("setup", "editable", "norun", "source", *LOOKS),
-    "pycon": ("setup", "norun", *LOOKS),
+    "python": ("setup", "editable", "norun", "source", "cell", "raises", *LOOKS),
+    "pycon": ("setup", "norun", "cell", *LOOKS),
     "symbols": ("from", "vectors", "open"),
     "math": (),
 }
@@ -129,6 +130,9 @@ def _read_header(
     def fault(message: str, only_if: Requirement | None = None) -> None:
         faults.append(document.fault(start, message, only_if))
 
+    if problem := why_not_run(info, is_quarto=document.path.suffix.lower() == ".qmd"):
+        fault(problem)
+        return "", {}
     words = list(OPTION.finditer(re.sub(r"^([^\s{]*)\s*\{(.*)\}$", r"\1 \2", info)))
     language = words[0][0].lstrip(".").lower() if words else ""
     kind = LANGUAGES.get(language, "")
