@@ -1,4 +1,4 @@
-"""The `mathlib` command: check pages, or export the penguin results."""
+"""The `mathlib` command: check pages, start a course, or export the penguin results."""
 
 import argparse
 import os
@@ -12,6 +12,7 @@ from mathlib.authoring.report import Fault, PageError, counts, plural, summary
 from mathlib.authoring.settings import find_pages, settings_for
 from mathlib.authoring.site_config import read_site, sites_in
 from mathlib.authoring.source import read_page
+from mathlib.authoring.starter import write_course
 from mathlib.authoring.suggestion import suggestion
 from mathlib.authoring.unchecked import listing
 
@@ -60,6 +61,16 @@ def suggest(paths: list[Path], config: Path | None) -> int:
     if len(pages := find_pages(paths, site)) != 1:
         raise ValueError("--suggest takes one page")
     print(suggestion(read_page(pages[0], settings_for(pages[0], site))))
+    return 0
+
+
+def init(folder: Path) -> int:
+    for path in write_course(folder):
+        print(f"wrote {path}")
+    print(
+        "In that folder, run `mathlib check` or `mkdocs serve`. For the workflow, set the repository variable "
+        "MATHLIB_SOURCE to this package's git address, as pip takes it."
+    )
     return 0
 
 
@@ -112,6 +123,8 @@ def parser() -> argparse.ArgumentParser:
     mode.add_argument(
         "--suggest", action="store_true", help="print likely declarations for a page's undeclared symbols"
     )
+    starting = commands.add_parser("init", help="write a small working course, and overwrite nothing")
+    starting.add_argument("folder", type=Path, metavar="FOLDER", help="made if it does not exist")
     exporting = commands.add_parser("export", help="fit the penguin models, and write their held-out results")
     exporting.add_argument(
         "--csv", type=Path, metavar="FILE", help="a penguin table (default: the Palmer penguins)"
@@ -137,6 +150,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 alter=options.alter,
                 unchecked=options.unchecked,
             )
+        if options.command == "init":
+            return init(options.folder)
         return export(options.csv, options.rows, options.alpha, options.out)
     except (OSError, ValueError, PageError) as error:
         print(f"mathlib: {error}", file=sys.stderr)
