@@ -17,9 +17,10 @@ from mathlib.authoring.equations.notation.comparisons import EQUALS, Comparison
 from mathlib.authoring.equations.notation.matrices import Listed, symbol_of
 from mathlib.authoring.equations.notation.symbols import Call, Code, Name
 from mathlib.authoring.equations.read.parser import Parser
+from mathlib.authoring.equations.read.scanning import tokenize
 from mathlib.authoring.equations.read.source import Source
 from mathlib.authoring.equations.read.statements import Statement
-from mathlib.authoring.equations.read.tokens import split, tokenize
+from mathlib.authoring.equations.read.tokens import split
 from mathlib.authoring.equations.symbols import Table
 from mathlib.authoring.equations.values.points import Space
 
