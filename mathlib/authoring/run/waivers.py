@@ -2,7 +2,7 @@
 
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.read.parser import UndeclaredError
-from mathlib.authoring.equations.read.tokens import tokenize
+from mathlib.authoring.equations.read.scanning import tokenize
 from mathlib.authoring.equations.suggest.mentions import mentions
 from mathlib.authoring.run.items import Item
 from mathlib.authoring.source import Page

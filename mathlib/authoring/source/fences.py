@@ -17,11 +17,12 @@ LANGUAGES |= dict.fromkeys(("python-console", "python-repl", "doctest"), "pycon"
 VERBATIM = {"<!--": True, "-->": False, "<textarea": True, "</textarea": False}  # no fence opens inside
 LOOKS = ("title", "linenums", "hl_lines")
 OPTIONS = {
-    "python": ("setup", "editable", "norun", "source", "cell", "raises", *LOOKS),
-    "pycon": ("setup", "norun", "cell", *LOOKS),
+    "python": ("setup", "editable", "norun", "source", *LOOKS),
+    "pycon": ("setup", "norun", *LOOKS),
     "symbols": ("from", "vectors", "open"),
     "math": (),
 }
+OF_CELLS = ("cell", "raises")  # which the reading of a MyST or Quarto page sets
 VALUES = {
     "title": (r".+", 'title="Some words"'),
     "linenums": (r"\d{1,6}", 'linenums="1"'),
@@ -71,8 +72,8 @@ def find_code(document: Document, faults: list[Fault]) -> tuple[list[Fence], lis
             may_be_code = False
             if CONTAINER.match(content, indent):
                 containers = [c for c in containers if c <= indent] + [indent // 4 * 4 + 4]
-            for edge in re.findall(r"`[^`]*`|<!--|-->|^ *<textarea|</textarea", row):
-                in_comment = VERBATIM.get(edge.strip(), in_comment)
+            for edge in re.findall(r"`[^`]*`|<!--|-->|</?textarea", row):
+                in_comment = VERBATIM.get(edge, in_comment)
         index += 1
     return fences, indented
 
@@ -152,7 +153,9 @@ def _read_header(
         pattern, example = VALUES.get(name, ("", name))
         if re.fullmatch(r"[.#][\w-]+", word[0]) and "{" in info:
             continue  # a class or id for the theme
-        if name not in OPTIONS[kind]:
+        if name in OF_CELLS and info.startswith("python cell"):
+            options[name] = ""
+        elif name not in OPTIONS[kind]:
             is_foreign = named == "python" and not get_close_matches(name, OPTIONS[kind], 1, 0.72)
             fault(
                 f"unknown option {name} on a {kind} fence; it takes {', '.join(OPTIONS[kind]) or 'none'}",
