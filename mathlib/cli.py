@@ -68,8 +68,8 @@ def init(folder: Path) -> int:
     for path in write_course(folder):
         print(f"wrote {path}")
     print(
-        "In that folder, run `mathlib check` or `mkdocs serve`. For the workflow, set the repository variable "
-        "MATHLIB_SOURCE to this package's git address, as pip takes it."
+        "In that folder, run `mathlib check` or `mkdocs serve`. For the workflow, set the repository "
+        "variable MATHLIB_SOURCE to this package's git address, as pip takes it."
     )
     return 0
 

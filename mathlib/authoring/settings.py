@@ -115,7 +115,8 @@ def find_pages(paths: Iterable[Path], site: SiteConfig | None = None) -> list[Pa
         found = _pages_below(full, site) if path.is_dir() else [full] * _is_page(full)
         if not found:
             raise FileNotFoundError(
-                f"{path}: holds no page; pages end in .md, .qmd or .ipynb, outside exclude_docs and draft_docs"
+                f"{path}: holds no page; pages end in .md or .ipynb, outside exclude_docs and draft_docs, "
+                "or in .qmd"
             )
         pages |= dict.fromkeys(sorted(found))
     return list(pages)

@@ -68,7 +68,7 @@ def test_what_is_marked_declared_or_broken_still_fails(faults, page, right, wron
     assert faults(NOTHING + page.replace("@", wrong))
 
 
-@pytest.mark.parametrize("tex", ["t = q", "t \\star\\star 1 = q", "e = 1", "\\sum_k q_k = t"])
+@pytest.mark.parametrize("tex", ["t = q", "t \\star\\star 1 = r", "e = 1", "\\sum_k q_k = t"])
 def test_an_undeclared_symbol_leaves_its_formula_unchecked(check, tex):
     report = check(f"{NOTHING}{DECLARED}So ${tex}$.")
     assert not report.faults

@@ -35,6 +35,7 @@ TARGET = re.compile(r"[ \t>]*\([^()]+\)=[ \t]*|\+\+\+(?:[ \t]+\{.*\})?[ \t]*")
 EQUATION_LABEL = re.compile(r"(?<=\$\$)[ \t]*\([\w:.-]+\)[ \t]*$")
 INCLUDE = re.compile(r"""[ \t]*\{\{< *include +["']?(.+?)["']? *>\}\}[ \t]*""")
 QUARTO_MARKUP = re.compile(r"`[^`]*`|(?P<hidden>\{\{<.*?>\}\}|(?<![\w\\])@[A-Za-z](?:[\w:.-]*\w)?)")
+ATTRIBUTES = re.compile(r"""\{\#[A-Za-z][^{}"']*\}|(?<=\])\{\.[A-Za-z][^{}"']*\}""")
 TITLE = re.compile(r"""\b(?:title|name|fig-cap)=(["'])(.*?)\1""")
 
 CELL_TAGS = {"setup": "setup", "editable": "editable", "norun": "norun", "skip-execution": "norun"}
@@ -109,7 +110,7 @@ class Translator:
             yield from self.include(included[1], line)
         elif self.is_quarto:
             hidden = QUARTO_MARKUP.sub(lambda m: _as_code(m[0]) if m["hidden"] else m[0], text)
-            yield replace(line, text=hidden)
+            yield replace(line, text=ATTRIBUTES.sub(lambda m: " " * len(m[0]), hidden))
         elif TARGET.fullmatch(text):
             yield replace(line, text="")
         elif not text.lstrip().startswith("%"):

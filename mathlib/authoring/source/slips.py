@@ -9,10 +9,9 @@ from mathlib.authoring.source.document import Document
 from mathlib.authoring.source.inline import COMMENT, FORMULA
 
 ELEMENTS = """a abbr article aside audio b big blockquote br button caption center cite col colgroup dd defs
-    del details dfn div dl dt em figcaption figure font footer form g h1 h2 h3 h4 h5 h6 header hr i
-    input ins kbd label li main mark nav noscript ol option p picture q s samp section select small span strike
-    strong sub summary sup svg table tbody td template text tfoot th thead title tr tt u ul var video
-    wbr""".split()
+    del details dfn div dl dt em figcaption figure font footer form g h1 h2 h3 h4 h5 h6 header hr i input ins
+    kbd label li main mark nav noscript ol option p picture q s samp section select small span strike strong
+    sub summary sup svg table tbody td template text tfoot th thead title tr tt u ul var video wbr""".split()
 SWITCHES = """allowfullscreen async autoplay checked controls defer disabled download hidden loop markdown
     multiple muted open playsinline readonly required reversed selected""".split()
 TAG = re.compile(r"<(?!\w+:|[^\s<>]+@)([A-Za-z][^\s<>/]*)((?:\s(?:(?!\n\n)[^<>])*)?)/?(?<!\\)>")
