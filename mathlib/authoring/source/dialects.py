@@ -58,7 +58,9 @@ def translated(
     """A page that shows no sign of either dialect stays as it is."""
     if not (is_quarto or {"jupytext", "kernelspec"} & meta.keys() or _shows_myst(lines)):
         return lines
-    return list(Translator(lines, meta, is_quarto, include).read())
+    # A blank line that shares its place with a title must not count, for --fix, as a second use of that line.
+    read = Translator(lines, meta, is_quarto, include).read()
+    return [line if line.text.strip(" \t>") else replace(line, stamp="") for line in read]
 
 
 def _shows_myst(lines: list[Line]) -> bool:
