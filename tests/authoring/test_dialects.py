@@ -17,6 +17,7 @@ MYST = [
     ("```{code-cell}\n:tags: [¤]\n1 / 0\n```", "raises-exception", "hide-cell"),
     ("```{code-cell} ¤\n1\n```", "python", "julia"),
     ("```{code-cell}\n¤\n```", "1", ":load: other.py"),
+    ("---\nrequire: []\n---\n```¤\n1 / 0\n```", "python", "{python}"),
     ("```¤\nx <- 1\n```", "r", "{r}"),
     ("```¤\nIt is 45.\n```", "{code-block} rst", "{eval-rst}"),
     ("---\nrequire: []\n---\n```{code-cell}\n1 / ¤\n```\n\n```python\nfit(model)\n```", "1", "0"),
