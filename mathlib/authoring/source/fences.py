@@ -152,7 +152,8 @@ def _read_header(
         name, value = word[1] or word[0], word[2] or word[3] or word[4] or ""
         pattern, example = VALUES.get(name, ("", name))
         if re.fullmatch(r"[.#][\w-]+", word[0]) and "{" in info:
-            continue  # a class or id for the theme
+            options[word[0]] = ""  # a class or id for the theme
+            continue
         if name in OF_CELLS and info.startswith("python cell"):
             options[name] = ""
         elif name not in OPTIONS[kind]:
