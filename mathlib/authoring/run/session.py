@@ -45,7 +45,8 @@ def run_job(job: Job) -> None:
 
 def _prepare(page: Page, report: Report) -> None:
     path, root = page.document.path, page.settings.root
-    os.chdir(path.parent if path.suffix == ".ipynb" else root)  # a notebook runs where Jupyter would run it
+    has_cells = path.suffix == ".ipynb" or any("cell" in fence.options for fence in page.fences)
+    os.chdir(path.parent if has_cells else root)  # cells run where Jupyter would run them
     sys.path[:0] = [str(path.parent), str(root)]
     sys.argv = [str(path)]
     np.set_printoptions(legacy="1.25")  # 0.5458, and not np.float64(0.5458)

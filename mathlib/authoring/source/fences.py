@@ -147,7 +147,7 @@ def _read_header(
             fault("this is a Python session that would not be checked; open the fence with pycon", "code")
         return "", {}
     named, kind = kind, _kind(kind, code)
-    options = {"cell": ""} if info == "{python}" else {}  # as Quarto writes one, also in a .md file
+    options = {"always": ""} if info == "{python}" else {}  # as Quarto writes one, also in a .md file
     for word in words[1:]:
         name, value = word[1] or word[0], word[2] or word[3] or word[4] or ""
         pattern, example = VALUES.get(name, ("", name))

@@ -29,5 +29,5 @@ def requirements(
 
 def as_illustration(fence: Fence, document: Document) -> Fence:
     """The fence as code that is only shown, unless it is a cell, which the page's own tools run too."""
-    is_cell = "cell" in fence.options or document.place(fence.start).cell
+    is_cell = fence.options.keys() & {"cell", "always"} or document.place(fence.start).cell
     return fence if is_cell or "norun" in fence.options else replace(fence, kind="")
