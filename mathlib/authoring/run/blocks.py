@@ -78,6 +78,8 @@ def _run_block(
             screen.display(*open_figures())
         return (value,)
     except BaseException as error:
+        if "raises" in fence.options and isinstance(error, Exception):
+            return None
         lines = [
             line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == name
         ]
