@@ -1,9 +1,10 @@
 """Which formulas may go unchecked on a page that does not require them."""
 
 from mathlib.authoring.equations.errors import FormulaError
-from mathlib.authoring.equations.read.parser import UndeclaredError
+from mathlib.authoring.equations.read.names import match_symbol
+from mathlib.authoring.equations.read.parser import OPENERS, UndeclaredError
 from mathlib.authoring.equations.read.scanning import tokenize
-from mathlib.authoring.equations.suggest.mentions import mentions
+from mathlib.authoring.equations.suggest.mentions import Mention, mentions
 from mathlib.authoring.run.items import Item
 from mathlib.authoring.source import Page
 
@@ -17,10 +18,14 @@ def is_waived(item: Item, page: Page) -> bool:
     tex, table = item.formula.tex, item.source.table
     try:
         written = list(mentions(tokenize(tex), tex))
-        undeclared = [mention for mention in written if mention.is_undeclared(table)]
+        undeclared = [each for each in written if not match_symbol(each.tokens, each.index, table)]
     except FormulaError:
         return not table.symbols
     if written and len(undeclared) == len(written):  # its e or i need not be the constant
         return True
     # The reading may have stopped before it came to an undeclared symbol.
-    return bool(item.error) and any(not mention.is_known for mention in undeclared)
+    return bool(item.error) and any(map(_needs_declaration, undeclared))
+
+
+def _needs_declaration(mention: Mention) -> bool:
+    return mention.base not in (*OPENERS, "d") and mention.near(mention.index) != r"\text"
