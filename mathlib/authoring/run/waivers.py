@@ -8,6 +8,8 @@ from mathlib.authoring.equations.suggest.mentions import Mention, mentions
 from mathlib.authoring.run.items import Item
 from mathlib.authoring.source import Page
 
+BUILT_IN = set("deiEPNUOo")  # the letters that can mean something without a declaration
+
 
 def is_waived(item: Item, page: Page) -> bool:
     """This goes by its marks and symbols alone. Whether it holds, or can be tested, never excuses it."""
@@ -28,4 +30,5 @@ def is_waived(item: Item, page: Page) -> bool:
 
 
 def _needs_declaration(mention: Mention) -> bool:
-    return mention.base not in (*OPENERS, "d") and mention.near(mention.index) != r"\text"
+    is_notation = mention.base in BUILT_IN or (len(mention.base) > 1 and mention.base in OPENERS)
+    return not is_notation and mention.near(mention.index) != r"\text"
