@@ -35,9 +35,6 @@ plugins:
   - mkdocs-jupyter:
       include: ["*.ipynb"]
       ignore: ["*.md"] # or it parses every page at every save
-      execute: true
-      allow_errors: false # or a traceback would be published
-      cache: false # its key does not cover mathlib
       include_source: true
   - mkdocstrings:
       handlers:

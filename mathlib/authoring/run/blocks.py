@@ -66,7 +66,8 @@ def _run_cell(state: State, fence: Fence) -> None:
             raised = error
     raised = next(iter(screen.swallowed), raised)
     state.report.outputs[fence.start] = outputs = screen.finish()
-    if isinstance(raised, Exception) and cell.has("raises-exception") and not state.is_echo(raised):
+    may_raise = cell.has("raises-exception") or "raises" in fence.options
+    if isinstance(raised, Exception) and may_raise and not state.is_echo(raised):
         outputs.append(_error_output(raised))
     elif raised:
         _fail(state, fence, raised, name)

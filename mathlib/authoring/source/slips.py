@@ -10,12 +10,12 @@ from mathlib.authoring.source.document import Document
 from mathlib.authoring.source.inline import COMMENT, FORMULA
 
 ELEMENTS = """a abbr article aside audio b big blockquote br button caption center cite col colgroup dd defs
-    del details dfn div dl dt em figcaption figure font footer g h1 h2 h3 h4 h5 h6 header hr i ins kbd label
-    li main mark nav noscript ol option p picture q s samp section select small span strike strong sub
-    summary sup svg table tbody td template text tfoot th thead title tr tt u ul var video wbr""".split()
+    del details dfn div dl dt em figcaption figure font footer form g h1 h2 h3 h4 h5 h6 header hr i input ins
+    kbd label li main mark nav noscript ol option p picture q s samp section select small span strike strong
+    sub summary sup svg table tbody td template text tfoot th thead title tr tt u ul var video wbr""".split()
 SWITCHES = """allowfullscreen async autoplay checked controls defer disabled download hidden loop markdown
     multiple muted open playsinline readonly required reversed selected""".split()
-TAG = re.compile(r"<(?!\w+:|[^\s<>]+@)([A-Za-z][^\s<>/]*)((?:\s(?:(?!\n\n)[^<>])*)?)/?>")
+TAG = re.compile(r"<(?!\w+:|[^\s<>]+@)([A-Za-z][^\s<>/]*)((?:\s(?:(?!\n\n)[^<>])*)?)/?(?<!\\)>")
 VALUED = re.compile(r"""[\w:.-]+\s*=\s*(?:"[^"]*"|'[^']*'|\S+)|data-\S+|/""")
 RELATION_BETWEEN = re.compile(rf"(?<={FORMULA})[ {COMMENT}]*[=≈<>≤≥≠] *(?={FORMULA})")
 
@@ -24,7 +24,7 @@ def sessions(document: Document, indented: list[tuple[int, int]]) -> Iterator[Fa
     for start, end in indented:
         if document.text[start:end].lstrip(" \t").startswith(">>> "):
             yield document.fault(
-                start, "this is a Python session that would not be checked; put it in a pycon fence"
+                start, "this is a Python session that would not be checked; put it in a pycon fence", "code"
             )
 
 
@@ -41,7 +41,7 @@ def slips(document: Document, mask: str, blocks: list[Block]) -> Iterator[Fault]
             yield document.fault(tag.start(), message)
     for relation in RELATION_BETWEEN.finditer(mask):
         yield document.fault(
-            relation.start(), "a relation between two formulas goes unchecked; join them in one"
+            relation.start(), "a relation between two formulas goes unchecked; join them in one", "formulas"
         )
     for block in (block for block in blocks if block.kind == "table"):
         rows = list(re.compile(r"[^\n]+").finditer(mask, block.start, block.end))

@@ -21,6 +21,7 @@ from mathlib.authoring.equations.read.scanning import tokenize
 from mathlib.authoring.equations.read.tokens import Token
 from mathlib.authoring.equations.symbols import Pattern, Symbol
 from mathlib.authoring.equations.values.domains import DOMAINS
+from mathlib.authoring.sandbox.names import free_names
 
 FORM = "write `LaTeX | meaning | name = expression` or `LaTeX | meaning | name in reals(-3, 3)`"
 DEFINITION = re.compile(r"(\w+)(?:\s*(?:\(([\w\s,]*)\))?\s*=(?!=)|\s+(in)\s)(.*)", re.DOTALL)
@@ -78,7 +79,7 @@ def declare(line: str, imports: dict[str, Any], *, row: bool = False) -> Symbol:
     is_value = isinstance(tree.body, ast.Constant) or domain not in ("", *MAY_HOLD_FUNCTIONS)
     pattern = _pattern(tex, count, is_value=is_value) if tex else None
     code = compile(tree, f"<symbol {name}>", "eval")
-    uses = _free_names(tree) - {domain}
+    uses = frozenset(free_names(tree)) - {domain}
     return Symbol(
         *(name, tex, meaning, source, code, uses, pattern, domain, row, imports),
         takes_arguments=isinstance(tree.body, ast.Lambda) or callable(_imported(tree.body, imports)),
@@ -136,19 +137,7 @@ def helper(name: str, source: str, imports: dict[str, Any]) -> Symbol:
     except SyntaxError as error:
         raise FormulaError(f"`{source}` is not Python ({error.msg})") from error
     code = compile(tree, "<mark>", "eval")
-    return Symbol(name, "", "", source, code, _free_names(tree), None, imports=imports)
-
-
-def _free_names(node: ast.AST) -> frozenset[str]:
-    if isinstance(node, ast.Name):
-        return frozenset([node.id])
-    names = frozenset[str]().union(*map(_free_names, ast.iter_child_nodes(node)))
-    if isinstance(node, ast.Lambda):
-        return names - {arg.arg for arg in node.args.args} | _free_names(node.args)
-    if loops := getattr(node, "generators", None):
-        targets = frozenset[str]().union(*(_free_names(loop.target) for loop in loops))
-        return names - targets | _free_names(loops[0].iter)
-    return names
+    return Symbol(name, "", "", source, code, frozenset(free_names(tree)), None, imports=imports)
 
 
 def _pattern(
