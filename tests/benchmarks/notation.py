@@ -1,6 +1,6 @@
 """The share of a folder's displayed formulas that the checker can read, and what stops the rest.
 
-Each display gets the declarations that `--suggest` would give it. Reading is not checking: no value is tested.
+Each display gets the declarations that `--suggest` would give it. No value is tested.
 """
 
 import argparse
@@ -36,7 +36,7 @@ def cause(error):
 
 
 def measure(folder):
-    """How many displays there are and can be read, in all and among those that claim something, and the rest."""
+    """The displays, and those that can be read, in all and among those that claim something; and the rest."""
     counts, causes, macros = Counter(), defaultdict(list), {}
     for path, tex in displays(folder):
         try:

@@ -19,7 +19,8 @@ WINDOW = 160  # characters of prose, which is more than a clause needs
 TAKES_A_SIGN = "is are was were be of to at about equals than below above over under least most"
 TAKES_A_SIGN += " between and or from by with near toward towards reaches gives"
 NEGATED = re.compile(
-    rf"(?i)(?:\bnegative |(?:^|(?<!plus )\b(?P<word>{any_of(TAKES_A_SIGN.split())} ))minus |(?<![^ (])(?:{MINUS}))\Z"
+    rf"(?i)(?:\bnegative |(?:^|(?<!plus )\b(?P<word>{any_of(TAKES_A_SIGN.split())} ))minus "
+    rf"|(?<![^ (])(?:{MINUS}))\Z"
 )
 FACTORS: dict[str, Fraction | int] = {"k": 1000, **SCALES}
 FACTORS |= dict.fromkeys(("%", "percent", "per cent"), Fraction(1, 100))

@@ -117,7 +117,8 @@ class Operands:
         if not found:
             hint = f" (the nearest is {show(abs(min(self.pool, key=distance).data))})" if self.pool else ""
             raise FormulaError(
-                f"{written(numeral)} is not a declared value correctly rounded{hint}; correct it, bind it or, if you chose it, add <!--given-->",
+                f"{written(numeral)} is not a declared value correctly rounded{hint}; "
+                "correct it, bind it or, if you chose it, add <!--given-->",
                 numeral.start,
             )
         return found

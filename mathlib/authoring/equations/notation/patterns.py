@@ -217,7 +217,7 @@ class Pattern:
 
 @dataclass(frozen=True)
 class Fit:
-    """A pattern from place `first` to place `last`, or without end, which takes in some of the terms shown."""
+    """A pattern from place `first` to place `last`, or without end, that gives some terms shown."""
 
     pattern: Pattern
     first: Linear
@@ -276,7 +276,7 @@ def _fit(head: Sequence[Node], tail: Sequence[Node], algebra: Algebra) -> Fit:
     }
     if len(rivals) > 1:
         raise FormulaError("these dots can be continued in two ways; show one more term before them")
-    # A term beside the pattern may be another thing, such as a bias, but not one of the pattern's own gone wrong.
+    # A term beside the pattern may be another thing, such as a bias, but not one of its own gone wrong.
     rest = [*head[: len(head) - best.before][-1:], *tail[best.after :][:1]]
     outlines = {algebra.outline(term) for term in (*head[-best.before :], *tail[: best.after])}
     if any(algebra.outline(term) in outlines for term in rest):
@@ -293,7 +293,7 @@ def _between(algebra: Algebra, head: Sequence[Node], tail: Sequence[Node]) -> It
 
 
 def _endless(algebra: Algebra, head: Sequence[Node]) -> Iterator[Fit]:
-    """Nothing after the dots confirms the pattern, so it must give all terms, but for a symbol at their head."""
+    """Nothing after the dots confirms the pattern, so it must give all terms but a symbol at their head."""
     anchor, previous = head[-1], head[-2]
     forms = algebra.form(anchor), algebra.form(previous)
     if not (forms[0][1] or head[2:]):

@@ -17,7 +17,8 @@ MAX_DEPTH = 30
 TOKEN = re.compile(
     rf"""(?P<skip>\s+ | ~ | \\[,;:!>\s] | (?<=\d)\{{,\}}(?=\d{{3}}) | (?<![\d\\])%[^\n]*
         | \\(?:tag\*?|label|[hv]space\*?|[hv]?phantom|(?:text)?color)\s*\{{[^{{}}]*\}}
-        | \\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|middle|mathstrut|[bB]igg?m?
+        | \\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|middle
+            |mathstrut|[bB]igg?m?
             |hline|(?:en|thin|med|thick)space|space|tiny|small|normalsize|[lL]arge|[hH]uge|footnotesize)
           (?![a-zA-Z]) )
       | {WORDS}
@@ -27,7 +28,8 @@ TOKEN = re.compile(
       | (?P<sized>\\(?:left|right|[bB]igg?[lr])(?![a-zA-Z])) \s* (?P<delimiter>\\[a-zA-Z]+|\\.|.)
       | (?P<row>\\\\(?:\[\s*-?[\d.]+\s*[a-z]{{2}}\s*\])? | \\(?:cr|newline)(?![a-zA-Z]))
       | (?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵀ]+) | (?P<lowered>[₀-₉₊₋ᵢⱼₖₙₘₜ]+)
-      | \\math(?:ds|bb)\s*(?:\{{1\}}|1) | \\math(?:sf|rm)\s*(?:\{{T\}}|T) | \\not\s*(?:\\(?:in|equiv)\b|=) | :\s*= | =: | \{{=\}} | <= | >= | \.\.\.
+      | \\math(?:ds|bb)\s*(?:\{{1\}}|1) | \\math(?:sf|rm)\s*(?:\{{T\}}|T)
+      | \\not\s*(?:\\(?:in|equiv)\b|=) | :\s*= | =: | \{{=\}} | <= | >= | \.\.\.
       | \\[a-zA-Z]+ | \\. | .""",
     re.VERBOSE | re.DOTALL,
 )

@@ -1,4 +1,4 @@
-"""Declare, one at a time, whatever keeps a formula from being read. A guess that leads nowhere is taken back."""
+"""Declare, one at a time, whatever keeps a formula from being read. A dead end is taken back."""
 
 from collections.abc import Iterator
 from contextlib import suppress
