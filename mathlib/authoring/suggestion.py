@@ -11,9 +11,7 @@ from mathlib.authoring.equations.suggest.search import Suggester
 from mathlib.authoring.report import PageError
 from mathlib.authoring.source import Page, between, read_page
 
-HEAD = (
-    "# Guesses: confirm each domain and shape, say what each symbol means, and write code in place of `...`."
-)
+HEAD = "# Guesses: confirm each domain, shape and meaning. Write code for each `...` and `NotImplemented`."
 
 
 def suggestion(page: Page) -> str:

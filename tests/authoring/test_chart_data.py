@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from mathlib.authoring.render.typesetter import chart_job
-from mathlib.authoring.run.outputs import as_output
+from mathlib.authoring.run.outputs import own_output
 
 STAFF = pd.DataFrame(
     {
@@ -116,7 +116,7 @@ CHARTS = {
 
 
 def drawn(checker, chart):
-    job = chart_job(as_output(chart).data)
+    job = chart_job(own_output(chart, is_notebook=False).data)
     checker.typesetter.prepare([job])
     return checker.typesetter.results[job]
 

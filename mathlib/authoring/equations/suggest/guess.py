@@ -126,6 +126,8 @@ def _function(mention: Mention, kin: list[Mention]) -> Guess:
     tex, name, parameters = _head(mention, keep_sub=True, keep_sup=spelling(sup) not in ("2", r"\top"))
     arguments = [piece for part in commas(mention.arguments) for piece in _parted(part)]
     names = [f"x{index}" for index in range(1, len(arguments) + 1)] if arguments[1:] else ["x"]
+    if any(len(_parted(other.arguments)) > 1 for other in kin):  # each of p(x | y), p(x) and p(y) is its own
+        name += "_" + _identifier(mention.text(mention.arguments).replace(r"\mid", " given "))
     is_defined = not parameters and any(other.is_defined_here and other.arguments for other in kin)
     code = "" if is_defined else f"({', '.join([*parameters, *names])}) = ..."
     meaning = "a function, which its formula defines" if is_defined else "a function"
