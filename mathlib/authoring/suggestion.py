@@ -11,7 +11,7 @@ from mathlib.authoring.equations.suggest.search import Suggester
 from mathlib.authoring.report import PageError
 from mathlib.authoring.source import Page, between, read_page
 
-HEAD = "# Guesses: confirm each domain, shape and meaning. Write code for each `...` and `NotImplemented`."
+HEAD = "# Guesses: confirm each domain, shape and meaning. Write code for each `...`."
 
 
 def suggestion(page: Page) -> str:

@@ -41,7 +41,9 @@ def test_code_that_is_left_to_the_author_does_not_pass(project, capsys, faults):
     page = r"$$ p(y \mid x) = \frac{p(x \mid y) p(y)}{p(x)} $$" + "\n\n$$ w \\leftarrow w - 1 $$\n"
     fence = suggested(project, capsys, page)
     assert "p_y_given_x(x1, x2) = ..." in fence
-    assert len(faults(f"{fence}\n{page}")) >= 2
+    found = faults(f"{fence}\n{page}")
+    assert len(found) == 2
+    assert [fault for fault in found if "has no value" not in fault] == []
 
 
 def test_what_no_declaration_mends_is_named_with_its_line(project, capsys):
@@ -57,7 +59,8 @@ def test_the_page_is_not_run(project, capsys):
 
 def test_the_benchmark_counts_displays_and_groups_the_causes(tmp_path):
     (tmp_path / "text.md").write_text(
-        "$$ a + b = b + a $$\n\n```{math}\n:label: one\n\nx^2\n```\n\n$$ f \\circ g = h $$\n\n$$ u \\circ v = w $$\n\n"
+        "$$ a + b = b + a $$\n\n```{math}\n:label: one\n\nx^2\n```\n\n$$ f \\circ g = h $$\n\n"
+        "$$ u \\circ v = w $$\n\n"
         "```python\n'$$ not = math $$'\n```\n"
     )
     counts, causes = measure(tmp_path)

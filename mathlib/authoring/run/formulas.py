@@ -41,6 +41,7 @@ class Formulas:
     table: Table
     numbers: Numbers
     previous: Statement | None = None  # the latest display, which the next may continue
+    defined: list[tuple[str, int]] = field(default_factory=list)  # by the page, each name with its place
     space: Space = field(init=False)
     operands: Mapping[int, float] = field(init=False)  # true values of numbers, by the offset where each ends
 
@@ -121,6 +122,16 @@ class Formulas:
                 with np.errstate(all="ignore"):
                     definition.enter(self.space)
                 item.definitions.append(statement)
+                self.defined.append((definition.name, definition.left.at))
+
+    def finish(self) -> None:
+        """A definition may use a symbol that a later one defines. If none does, it may well be a claim."""
+        for name, at in self.defined:
+            with suppress(FormulaError):  # symbols that need each other are a fault where they are used
+                used = map(self.table.symbols.get, sorted(self.table.upstream(name) - {name}))
+                if lacking := [s.tex or s.name for s in used if s and s.awaits_definition]:
+                    cure = "give that code, or define it too"
+                    self.state.fault(at, f"this definition uses {lacking[0]}, which has no value; {cure}")
 
     @contextmanager
     def _faults(self, item: Item) -> Iterator[None]:

@@ -102,4 +102,5 @@ def _walk(state: State) -> None:
         elif fence:
             run_fence(state, fence)
         start = end
+    formulas.finish()
     state.report.edits += numbers.proposals.edits()

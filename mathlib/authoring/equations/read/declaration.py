@@ -53,6 +53,8 @@ def declare(line: str, imports: dict[str, Any], *, row: bool = False) -> Symbol:
     tex, meaning, source = split_declaration(line)
     found = DEFINITION.fullmatch(source)
     name, parameters, is_free, body = found.groups() if found else (f"${tex}$", None, None, source)
+    if not tex and body.strip() == "...":
+        return Symbol(name, "", "", "", None, frozenset(), None)
     if tex and not is_free and body.strip() in ("", "...", "1"):
         letters = tex.partition("(")[0].removeprefix(
             "\\"

@@ -63,7 +63,7 @@ class Suggester:
 
     def _guesses(self, error: FormulaError) -> Iterator[Guess]:
         if isinstance(error, NoNextError):
-            yield Guess("", "", error.name, " = NotImplemented")
+            yield Guess("", "", error.name, " = ...")
             return
         suspects: list[Mention | None] = []
         with suppress(FormulaError):

@@ -155,7 +155,8 @@ class Point:
 
     def run(self, symbol: Symbol) -> Any:
         if not symbol.code:
-            raise FormulaError(f"{symbol.tex} has no value yet; define it first, alone on the left of =")
+            cure = "give it code" + ", or define it first, alone on the left of =" * bool(symbol.tex)
+            raise FormulaError(f"{symbol.tex or symbol.name} has no value yet; {cure}")
         self.table.upstream(symbol.name)  # refuses a circle of definitions
         self.space.work += 1
         scope = {symbol.domain: DOMAINS[symbol.domain]} if symbol.free else {}
