@@ -138,7 +138,7 @@ def _as_orders(step: Relation, approach: Tends | None, space: Space) -> Iterator
 def _variable(step: Relation, sizes: tuple[Node, ...], table: Table) -> str:
     names = frozenset[str]().union(*(size.inputs(table) for size in sizes)) or step.inputs(table)
     if len(names) != 1:
-        some = written(table, min(names)) if names else "h"
+        some = written(table, min(names)) or min(names) if names else "h"
         raise FormulaError(
             rf"say which symbol this order is in, as in `\text{{as }} {some} \to 0`", step.right.at
         )

@@ -20,7 +20,7 @@ from mathlib.authoring.equations.values.estimate import (
     negative,
     rounded,
 )
-from mathlib.authoring.equations.values.limits import MOST_WORK, NoLimitError, infinity, is_finite, rungs
+from mathlib.authoring.equations.values.limits import MOST_WORK, NoLimitError, Run, infinity, is_finite, rungs
 from mathlib.authoring.equations.values.orders import LEAST_RUNGS, outgrows
 from mathlib.authoring.equations.values.points import Point
 
@@ -82,8 +82,8 @@ class OfOrder(Relation):
             if self.is_array and target.data and math.isfinite(target.data):
                 raise FormulaError("an array can tend to 0 or to infinity; name its distance", self.left.at)
             ladders = (rungs(target, side, whole=is_whole, has_code=has_code, each=2) for side in sides)
-            runs = [self._ratios(at, ladder, has_code and math.isfinite(target.data)) for ladder in ladders]
-            for run in [run for run in runs if run] or runs:  # a side on which it has no values is left out
+            runs = [self._ratios(at, target, ladder, has_code) for ladder in ladders]
+            for run in [run for run in runs if run.values] or runs:  # a side with no values is left out
                 if found := outgrows(run, must_vanish=self.is_little):
                     goal = infinity(-sides[0]) if math.isinf(target.data) else f"{target.data:.6g}"
                     return Objection(
@@ -92,8 +92,8 @@ class OfOrder(Relation):
                     )
         return None
 
-    def _ratios(self, at: Point, ladder: list[Value], may_lose_digits: bool) -> list[Value]:
-        run: list[Value] = []
+    def _ratios(self, at: Point, target: Value, ladder: list[Value], has_code: bool) -> Run:
+        run, may_lose_digits = Run(target), has_code and math.isfinite(target.data)
         start, most = at.space.work, 0.0
         for rung in ladder:
             inner = at.replace({self.variable: rung.data * at.raw(self.variable) if self.is_array else rung})
@@ -113,8 +113,9 @@ class OfOrder(Relation):
                 most = max(most, min(largest(left.data), largest(right.data)))
             ratio = divide(self._excess(left, right, CODE_ROUNDINGS * EPSILON * most), size)
             if is_finite(ratio) and is_finite(size):
-                run.append(ratio)
-            elif len(run) >= LEAST_RUNGS:
+                run.add(rung, ratio)
+            elif len(run.values) >= LEAST_RUNGS:
+                run.overflows = True
                 break
             if at.space.work - start > 4 * MOST_WORK:
                 break

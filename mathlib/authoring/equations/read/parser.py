@@ -29,9 +29,12 @@ class UndeclaredError(FormulaError):
     """`tokens[index]` starts a symbol that no fence declares."""
 
     def __init__(self, written: str, tokens: list[Token], index: int) -> None:
+        line = f"`{written} | its meaning | name in reals(-3, 3)`"
+        if any(token.text == "(" for token in tokens[index + 1 : index + 2]):
+            line += f" or, for a function, `{written}(x) | its meaning | name(x) = …`"
         super().__init__(
-            f"{written} is not declared; add a line to a symbols fence above, as in "
-            f"`{written} | its meaning | name in reals(-3, 3)`, or see `mathlib check --suggest`",
+            f"{written} is not declared; add a line to a symbols fence above, as in {line}, "
+            "or see `mathlib check --suggest`",
             tokens[index].start,
         )
         self.tokens, self.index = tokens, index

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from mathlib.authoring.equations.read.signs import RELATIONS
+from mathlib.authoring.equations.read.signs import CONNECTIVES, RELATIONS
 from mathlib.authoring.equations.read.tokens import DOTS, Token, closing, outermost, split
 
 Piece = tuple[list[Token], list[Token]]  # the separators and words before a run of mathematics, and the run
@@ -92,6 +92,11 @@ def with_both_signs(tokens: list[Token]) -> list[list[Token]]:
         for before, token in pairwise(tokens[:1] + tokens)
     ):
         return [tokens]
+    cuts = [-1, *outermost(tokens, CONNECTIVES), len(tokens)]
+    spans = [(a + 1, b) for a, b in pairwise(cuts) if any(t.text in PLUS_OR_MINUS for t in tokens[a + 1 : b])]
+    if cuts[2:] and len(spans) == 1:  # x² = 4 ⟹ x = ±2
+        first, last = spans[0]
+        return [tokens[:first] + part + tokens[last:] for part in with_both_signs(tokens[first:last])]
     twins = [
         [replace(t, text=PLUS_OR_MINUS[t.text][way]) if t.text in PLUS_OR_MINUS else t for t in tokens]
         for way in (0, 1)

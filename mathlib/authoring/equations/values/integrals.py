@@ -27,6 +27,8 @@ from mathlib.authoring.equations.values.limits import (
     settle,
     shaped,
     stacked,
+    tail,
+    vetoed,
 )
 
 GOOD = 1e-10  # a relative error that is not worth more points
@@ -184,6 +186,10 @@ class _Integration:
 
     def toward(self, start: float, end: float) -> Value:
         """The integral between a good point and an infinite or singular end."""
+        heading = tail(self.curve, Value(end), 1 if start > end else -1)
+        return vetoed(lambda: self._toward(start, end), heading)
+
+    def _toward(self, start: float, end: float) -> Value:
         if math.isinf(end):
             edges = [start, *(start + math.copysign(2.0**count, end) for count in range(RUNGS))]
         else:

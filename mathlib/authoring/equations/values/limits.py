@@ -6,14 +6,14 @@ being told the powers. It would as gladly "sum" one that grows, so the steps mus
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
-from mathlib.authoring.equations.values.arrays import lift, show
+from mathlib.authoring.equations.values.arrays import lift, multiply, show
 from mathlib.authoring.equations.values.estimate import (
     EPSILON,
     SAFETY,
@@ -25,6 +25,7 @@ from mathlib.authoring.equations.values.estimate import (
     negative,
     rounded,
 )
+from mathlib.authoring.equations.values.trends import heading, progress
 
 TOLERANCE = 1e-6  # of its size. A result that is less sure is refused
 SHRINKS = 0.97  # a step that is more of the one before is not seen to shrink
@@ -36,6 +37,10 @@ CODE_WHOLE_DEPTH = 14
 CODE_NOISE = 1e-3
 MOST_WORK = 5000  # for one ladder
 OFFSETS = (math.sqrt(0.5), 1 / math.log(7))  # irrational, so that no ladder keeps in step with a wave
+TURNS = (
+    "its values seem to turn round further out than they can be followed, so this is too uncertain to judge; "
+    "if it is right, add <!--stated: reason -->"
+)
 Array = np.ndarray[Any, Any]
 
 
@@ -69,6 +74,25 @@ class Curve:
         except NO_VALUE:
             return None
         return value if is_finite(value) else None
+
+
+@dataclass
+class Run:
+    """The values on a ladder toward a target, as far as they could be worked out."""
+
+    target: Value
+    values: list[Value] = field(default_factory=list)
+    places: list[float] = field(default_factory=list)
+    overflows: bool = False  # the ladder went on, but floats did not
+
+    def add(self, rung: Value, value: Value) -> None:
+        self.values.append(value)
+        self.places.append(progress(rung, self.target))
+
+    def headings(self) -> Array:
+        """For each entry, 1 if it is bound for infinity, -1 if for zero, and else 0."""
+        columns = zip(*(part.T for part in stacked(self.values)), strict=True)
+        return np.array([heading(self.places, *column, overflows=self.overflows) for column in columns])
 
 
 def is_finite(value: Value) -> bool:
@@ -193,9 +217,9 @@ def rungs(
     return [rounded(target.data + first / p, target.error) for p in powers if abs(first) / p > least]
 
 
-def _climb(curve: Curve, ladder: Iterable[Value]) -> list[Value]:
+def _climb(curve: Curve, target: Value, ladder: Iterable[Value]) -> Run:
     """The function's values for as long as floats can hold them. It may have none on the first rungs."""
-    run: list[Value] = []
+    run = Run(target)
     flags: list[str] = []
     start, clean, size, least, is_infinite = curve.work(), 0, 0.0, math.inf, False
     for rung in ladder:
@@ -209,35 +233,46 @@ def _climb(curve: Curve, ladder: Iterable[Value]) -> list[Value]:
             value = Value(math.nan)
         if not is_finite(value):
             is_infinite = bool(np.isinf(value.data).any())
-            if len(run) >= LEAST_RUNGS:
+            if len(run.values) >= LEAST_RUNGS:
+                run.overflows = True
                 break
-            run = []
+            run = Run(target)
             continue
         error = largest(value.error)
         size, least = max(size, largest(value.data)), min(least, error or math.inf)
         if error > max(size / 100, 1e4 * least):
             break
-        if flags and clean >= LEAST_RUNGS <= len(run):  # a jump may be no more than the overflow itself
-            last = largest(run[-1].data - run[-2].data) + SAFETY * (error + largest(run[-1].error))
-            if largest(value.data - run[-1].data) > 2 * last:
+        if flags and clean >= LEAST_RUNGS <= len(run.values):
+            before, last = run.values[-2:]
+            step = largest(last.data - before.data) + SAFETY * (error + largest(last.error))
+            # A jump may be no more than the overflow itself, and so may a zero after a rise.
+            is_lost = not largest(value.data) and largest(last.data) > 0
+            if is_lost or largest(value.data - last.data) > 2 * step:
+                run.overflows = True
                 break
         clean += not flags
-        run.append(value)
+        run.add(rung, value)
         if curve.work() - start > MOST_WORK:
             break
-    if len(run) < LEAST_RUNGS and (run or is_infinite):
+    if len(run.values) < LEAST_RUNGS and (run.values or is_infinite):
         raise FormulaError("too few of its values can be worked out to tell its limit")
     return run
 
 
-def _along(curve: Curve, ladder: Iterable[Value]) -> Value | None:
+def _along(curve: Curve, target: Value, ladder: Iterable[Value]) -> Value | None:
     """The limit, which may be infinite, or None if the function has no values there."""
-    if not (run := _climb(curve, ladder)):
+    climbed = _climb(curve, target, ladder)
+    if not (run := climbed.values):
         return None
     is_wavering = wavers(run)
     if (curve.has_code or not is_wavering) and (found := settle(run, noise=CODE_NOISE * curve.has_code)):
+        is_zero = np.ravel(abs(found.data) <= SAFETY * found.error)
+        if ((climbed.headings() > 0) & (is_zero | climbed.overflows)).any():
+            raise FormulaError(TURNS)
         return found
     if sign := growth(run):
+        if climbed.headings()[0] < 0:
+            raise FormulaError(TURNS)
         return Value(sign * math.inf)
     if is_wavering:
         raise NoLimitError("this limit does not exist: its values keep going up and down")
@@ -247,13 +282,40 @@ def _along(curve: Curve, ladder: Iterable[Value]) -> Value | None:
     )
 
 
+def tail(curve: Curve, target: Value, side: int, *, whole: bool = False) -> int:
+    """1 if the area under the curve near the target is bound to grow without end, -1 if to fade, else 0."""
+
+    def weight(x: Value) -> Value:
+        return multiply(curve.function(x), x if math.isinf(target.data) else add(x, negative(target)))
+
+    try:
+        ladder = rungs(target, side, whole=whole, has_code=curve.has_code)
+        run = _climb(replace(curve, function=weight), target, ladder)
+    except NO_VALUE:
+        return 0
+    return int(run.headings().max()) if run.values else 0
+
+
+def vetoed(work_out: Callable[[], Value], heading: int) -> Value:
+    """A sum or an area, unless its `tail` belies that it is finite, or that it is not."""
+    try:
+        found = work_out()
+    except NoLimitError:
+        if heading < 0:
+            raise FormulaError(TURNS) from None
+        raise
+    if heading > 0:
+        raise FormulaError(TURNS)
+    return found
+
+
 def limit(curve: Curve, target: Value, sides: Sequence[int], *, whole: bool = False) -> Value | None:
     """The limit from above (1) or below (−1), leaving out a side on which the function has no values."""
     found: list[tuple[int, Value]] = []
     for side in sides:
         for which in (0, 1):
             ladder = rungs(target, side, whole=whole, has_code=curve.has_code, which=which)
-            if not (value := _along(curve, ladder)):
+            if not (value := _along(curve, target, ladder)):
                 break
             found.append((side, value))
     if not found:

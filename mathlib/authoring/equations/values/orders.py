@@ -1,28 +1,30 @@
 """Whether a ratio stays bounded, or falls to zero, along a ladder with two rungs to a halving."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from mathlib.authoring.equations.errors import FormulaError
-from mathlib.authoring.equations.values.estimate import SAFETY, Value
-from mathlib.authoring.equations.values.limits import Array, stacked
+from mathlib.authoring.equations.values.estimate import SAFETY
+from mathlib.authoring.equations.values.limits import TURNS, Array, Run, stacked
 
 KNOWN = (1e-3, 1e-2, 3e-2)  # a ratio counts while it is known to the first share that leaves enough rungs
 LEAST_RUNGS = 5
 
 
-def outgrows(ratios: Sequence[Value], *, must_vanish: bool) -> tuple[float, float] | None:
+def outgrows(ratios: Run, *, must_vanish: bool) -> tuple[float, float] | None:
     """An earlier and a later size of an entry of the ratio that belie the order, if any do."""
-    if len(ratios) < LEAST_RUNGS:
+    if len(ratios.values) < LEAST_RUNGS:
         raise FormulaError("too few of its values can be worked out to tell its order")
-    for data, error in zip(*(part.T for part in stacked(ratios)), strict=True):
+    columns = (part.T for part in stacked(ratios.values))
+    for data, error, heading in zip(*columns, ratios.headings(), strict=True):
         if (abs(data) <= SAFETY * error).all():
             continue  # nothing is left over
         share = next((share for share in KNOWN if (error <= share * abs(data)).sum() >= LEAST_RUNGS), 0)
         if not share:
             raise FormulaError("what is left over is lost in rounding too soon to tell its order")
-        if found := _belies(data[error <= share * abs(data)], share, must_vanish):
+        found = _belies(data[error <= share * abs(data)], share, must_vanish)
+        if heading == (-1 if found else 1):
+            raise FormulaError(TURNS)
+        if found:
             return found
     return None
 

@@ -168,7 +168,9 @@ class Point:
             elif name in self.space.page:
                 scope[name] = self.from_page(name)
         try:
-            return eval(symbol.code, scope)
+            value = eval(symbol.code, scope)
+            scope.setdefault(symbol.name, value)  # a function may call itself
+            return value
         except FormulaError:
             raise
         except Exception as error:

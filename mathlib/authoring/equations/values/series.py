@@ -18,6 +18,8 @@ from mathlib.authoring.equations.values.limits import (
     infinity,
     is_finite,
     settle,
+    tail,
+    vetoed,
     wavers,
 )
 
@@ -32,6 +34,11 @@ FAR = 40  # doublings, over which single terms are looked at
 
 def series(curve: Curve, first: int, *, is_product: bool = False) -> Value:
     """The sum or product of the function's values at `first` and all whole numbers after it."""
+    heading = 0 if is_product else tail(curve, Value(math.inf), -1, whole=True)
+    return vetoed(lambda: _series(curve, first, is_product), heading)
+
+
+def _series(curve: Curve, first: int, is_product: bool) -> Value:
     kind = "product" if is_product else "series"
     combine: Callable[[Value, Value], Value] = multiply if is_product else add
     far = _far_terms(curve, first, is_product)
