@@ -8,7 +8,7 @@ import numpy as np
 
 from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
 from mathlib.authoring.equations.node import Node, Objection, Relation, Side
-from mathlib.authoring.equations.notation.averages import Average
+from mathlib.authoring.equations.notation.averages import NOT_RANDOM, Average
 from mathlib.authoring.equations.notation.events import at_bar, read_given
 from mathlib.authoring.equations.notation.families import Distribution, read_distribution
 from mathlib.authoring.equations.notation.symbols import Name
@@ -198,8 +198,9 @@ class HasDistribution(Relation):
             problem, precision = self.spread_of.remembered(at, lambda: self.spread_of.compared(at))
         except NO_VALUE as error:
             where = at.describe(self.inputs(at.table))
+            cure = r", or for equal growth say that the ratio has the \lim 1" * (str(error) == NOT_RANDOM)
             raise FormulaError(
-                f"in `{self.left.tex} \\sim {self.right.tex}`: {error} ({where})",
+                f"in `{self.left.tex} \\sim {self.right.tex}`: {error}{cure} ({where})",
                 self.left.at,
             ) from error
         self.precisions.append(precision)

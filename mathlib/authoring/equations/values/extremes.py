@@ -8,7 +8,15 @@ import numpy as np
 
 from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
 from mathlib.authoring.equations.values.estimate import EPSILON, SAFETY, Value, difference, rounded
-from mathlib.authoring.equations.values.limits import TOLERANCE, Array, Curve, NoLimitError, is_finite, limit
+from mathlib.authoring.equations.values.limits import (
+    TOLERANCE,
+    Array,
+    Curve,
+    NoLimitError,
+    TurnsError,
+    is_finite,
+    limit,
+)
 
 GRID = 96
 MOST_VALLEYS = 5  # that are followed to the bottom
@@ -90,8 +98,8 @@ def _at_end(curve: Curve, end: float, side: int, last: Value, best: Value) -> Va
         if not error.sign and _sinks(curve, end, side, best):
             raise FormulaError("it goes up and down ever further, so it may be unbounded") from None
         return None
-    except FormulaError:
-        if _is_below(best, last) and not _sinks(curve, end, side, best):
+    except FormulaError as error:
+        if not isinstance(error, TurnsError) and _is_below(best, last) and not _sinks(curve, end, side, best):
             return None
         raise
     return found

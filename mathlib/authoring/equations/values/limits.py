@@ -37,10 +37,6 @@ CODE_WHOLE_DEPTH = 14
 CODE_NOISE = 1e-3
 MOST_WORK = 5000  # for one ladder
 OFFSETS = (math.sqrt(0.5), 1 / math.log(7))  # irrational, so that no ladder keeps in step with a wave
-TURNS = (
-    "its values seem to turn round further out than they can be followed, so this is too uncertain to judge; "
-    "if it is right, add <!--stated: reason -->"
-)
 Array = np.ndarray[Any, Any]
 
 
@@ -52,6 +48,14 @@ class NoLimitError(FormulaError):
     def __init__(self, message: str, sign: int = 0) -> None:
         super().__init__(message)
         self.sign = sign
+
+
+class TurnsError(FormulaError):
+    def __init__(self) -> None:
+        super().__init__(
+            "its values seem to turn round further out than they can be followed, so this is too uncertain "
+            "to judge; if it is right, add <!--stated: reason -->"
+        )
 
 
 @dataclass(frozen=True)
@@ -268,11 +272,11 @@ def _along(curve: Curve, target: Value, ladder: Iterable[Value]) -> Value | None
     if (curve.has_code or not is_wavering) and (found := settle(run, noise=CODE_NOISE * curve.has_code)):
         is_zero = np.ravel(abs(found.data) <= SAFETY * found.error)
         if ((climbed.headings() > 0) & (is_zero | climbed.overflows)).any():
-            raise FormulaError(TURNS)
+            raise TurnsError
         return found
     if sign := growth(run):
         if climbed.headings()[0] < 0:
-            raise FormulaError(TURNS)
+            raise TurnsError
         return Value(sign * math.inf)
     if is_wavering:
         raise NoLimitError("this limit does not exist: its values keep going up and down")
@@ -302,10 +306,10 @@ def vetoed(work_out: Callable[[], Value], heading: int) -> Value:
         found = work_out()
     except NoLimitError:
         if heading < 0:
-            raise FormulaError(TURNS) from None
+            raise TurnsError from None
         raise
     if heading > 0:
-        raise FormulaError(TURNS)
+        raise TurnsError
     return found
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.values.estimate import SAFETY
-from mathlib.authoring.equations.values.limits import TURNS, Array, Run, stacked
+from mathlib.authoring.equations.values.limits import Array, Run, TurnsError, stacked
 
 KNOWN = (1e-3, 1e-2, 3e-2)  # a ratio counts while it is known to the first share that leaves enough rungs
 LEAST_RUNGS = 5
@@ -23,7 +23,7 @@ def outgrows(ratios: Run, *, must_vanish: bool) -> tuple[float, float] | None:
             raise FormulaError("what is left over is lost in rounding too soon to tell its order")
         found = _belies(data[error <= share * abs(data)], share, must_vanish)
         if heading == (-1 if found else 1):
-            raise FormulaError(TURNS)
+            raise TurnsError
         if found:
             return found
     return None

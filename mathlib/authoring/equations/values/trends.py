@@ -25,8 +25,9 @@ def progress(rung: Value, target: Value) -> float:
 
 def heading(places: Sequence[float], data: Array, error: Array, *, overflows: bool) -> int:
     """1 if the values are bound for infinity, -1 if for zero, and 0 if they do not show it."""
-    kept = len(np.trim_zeros(data, "b"))
-    if 0 < kept < len(data) and abs(data[kept - 1]) < UNDERFLOWS:
+    underflows = np.flatnonzero((data[1:] == 0) & (data[:-1] != 0) & (abs(data[:-1]) < UNDERFLOWS))
+    if underflows.size:
+        kept = underflows[0] + 1
         return heading(places[:kept], data[:kept], error[:kept], overflows=True)
     if len(data) < BENDS + 2 or not data[-BENDS - 2 :].all():
         return 0
