@@ -28,7 +28,7 @@ def suggestion(page: Page) -> str:
             error = suggester.read(formula.tex)
             unread += [str(page.document.fault(formula.start, str(error)))] if error else []
     fence = ["```symbols", HEAD, *suggester.lines, "```"]
-    return "\n".join([*(fence if suggester.lines else ["No symbol is undeclared."]), *unread])
+    return "\n".join([*fence * bool(suggester.lines), *unread]) or "No symbol is undeclared."
 
 
 def _declarations(page: Page, seen: set[Path]) -> Iterator[str]:

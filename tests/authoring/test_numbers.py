@@ -142,3 +142,13 @@ def test_a_listed_term_claims_nothing(faults, project):
     (project / "pyproject.toml").write_text('[tool.mathlib]\nterms = ["0-1 loss"]')
     assert faults("The 0-1\nloss.") == []
     assert len(faults("The 10-1 loss.")) == 2
+
+
+def test_a_tensor_that_requires_grad_can_be_bound(faults):
+    code = (
+        "```python\nimport numpy as np\nfrom types import SimpleNamespace as Box\n"
+        "held = Box(dtype='torch.float32', numpy=lambda: np.float32([0.1, 1.25]))\n"
+        "tensor = Box(detach=lambda: Box(cpu=lambda: held))\n```\n\n"
+    )
+    assert faults(code + "They are 0.1 and 1.25<!--= tensor -->.") == []
+    assert len(faults(code + "They are 0.1 and 1.26<!--= tensor -->.")) == 1

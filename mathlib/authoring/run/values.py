@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from mathlib.authoring.equations.values.foreign import as_array
 from mathlib.authoring.numerals import Real, exactly, is_finite, to_figures
 
 MAX_VALUES = 10_000
@@ -49,6 +50,8 @@ class Value:
 
 def flatten(value: Any) -> list[Value]:
     """The numbers in a value, in reading order."""
+    if hasattr(value, "detach"):  # a tensor
+        value = as_array(value)[0]
     if isinstance(value, bool | np.bool_):
         raise ValueError("is true or false, not a number; use <!--assert … -->")
     if isinstance(value, numbers.Rational):

@@ -1,6 +1,7 @@
 """What the words and signs around a number do to it."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
@@ -8,6 +9,7 @@ from typing import Literal
 from mathlib.authoring.number_words import PARTS, SCALES, TENS, any_of
 from mathlib.authoring.numerals import MINUS, WORDS_IN_LATEX, Numeral
 from mathlib.authoring.source.bounds import ABOVE, BELOW
+from mathlib.authoring.source.comparisons import IN_WORDS
 from mathlib.authoring.source.inline import CODE, COMMENT, EXEMPT, FORMULA
 from mathlib.authoring.source.page import Page
 from mathlib.authoring.source.prose import NUMBER, PART
@@ -117,7 +119,17 @@ def wording_of(page: Page, numeral: Numeral) -> Wording:
         )
     if about := ABOUT.search(before):
         return Wording(factor, about="nearly" if about["short"] else "about", words=about[0])
+    if factor == 1 and _is_compared(page, numeral, before, after):
+        return Wording()
     return replace(_bound(before, after), factor=factor)
+
+
+def _is_compared(page: Page, numeral: Numeral, before: str, after: str) -> bool:
+    """In "so 3 is less than 5" the words are checked on the two numbers, and each states its own value."""
+    if not any(match.end() == len(before) for match in IN_WORDS.finditer(before + NUMBER + after)):
+        return False
+    subject = page.numerals[bisect_left(page.numerals, numeral.start, key=lambda other: other.start) - 1]
+    return subject.style != "word" and subject.value != numeral.value
 
 
 def around(page: Page, start: int) -> tuple[str, str]:
