@@ -80,7 +80,8 @@ class Definition:
         head = left.function if isinstance(left, Call) else left
         if (step.kind if isinstance(step, Inclusion) else step.sign) != "=" or not isinstance(head, Name):
             return None
-        if head.name not in table.symbols or not table.symbols[head.name].awaits_definition:
+        symbol = table.symbols.get(head.name)
+        if not (symbol and symbol.pattern and symbol.awaits_definition):  # no formula defines a helper
             return None
         if not isinstance(left, Call):
             return Definition(head.name, chain.first, step.right)
