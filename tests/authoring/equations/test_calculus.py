@@ -92,6 +92,7 @@ TWINS = [  # symbols, a claim with a gap, what makes it true, and what makes it 
     ("", r"\lim_{t \to \infty} \frac{e^t}{1 + e^t} = @", "1", "0"),
     (X, r"x^2 = 4 \implies x = @", r"\pm 2", "2"),
     (f"{COUNT}; F_n: F(n) = 2 * F(n - 1) + 1 if n else 0", r"F_n = 2^n @ 1", "-", "+"),
+    (X, r"\begin{cases} x & x > 0 \text{ with } x < 9 \\ @ & \text{otherwise} \end{cases} = |x|", "-x", "0"),
     (COUNT, r"n \sin n = O(@)", "n", r"\sqrt n"),
     (COUNT, r"n^2 + n = n^2 + O(n) = O(@)", "n^2", "n"),
     (X, r"\frac{x}{1 + x^2} = O(1/x^@) \quad \text{as } x \to \infty", "1", "2"),

@@ -16,6 +16,7 @@ from mathlib.authoring.equations.values.estimate import Real, Value, are_equal, 
 from mathlib.authoring.equations.values.points import Point
 
 OR = {"or", r"\lor", r"\vee"}
+JOINS = {r"\text{and}": "and", r"\text{with}": "and", r"\text{or}": "or"}
 AND = {"and", ",", r"\land", r"\wedge"}
 
 
@@ -28,7 +29,7 @@ class AllOf(Condition):
     def read(p: Parser, _: str) -> Node:
         if p.peek() in (r"\lnot", r"\neg"):
             return Not(p.condition(p.tokens[1:]))
-        tokens = [replace(t, text=t.name) if t.key in (r"\text{and}", r"\text{or}") else t for t in p.tokens]
+        tokens = [replace(token, text=JOINS.get(token.key, token.text)) for token in p.tokens]
         for kind, separators in ((AnyOf, OR), (AllOf, AND)):
             if len(parts := split(tokens, separators)) > 1:
                 return kind(tuple(map(p.condition, parts)))
