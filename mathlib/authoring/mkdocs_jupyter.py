@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from html import escape, unescape
 from pathlib import Path
 from posixpath import dirname, join, normpath
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, cast
 from urllib.parse import unquote, urlsplit
 
+from markdown import Markdown
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files
@@ -16,12 +19,14 @@ from mkdocs.structure.toc import AnchorLink
 
 from mathlib.authoring import local_paths
 from mathlib.authoring.notebooks import Removal, for_download
+from mathlib.authoring.render.added import plain_converter
 from mathlib.authoring.render.download import checked_cells
 from mathlib.authoring.render.page import Rendered
 from mathlib.authoring.render.site import Checked
 from mathlib.authoring.render.typesetter import Typesetter
 from mathlib.authoring.report import Fault, Place
 from mathlib.authoring.settings import Settings
+from mathlib.authoring.source.cell_markdown import with_extensions, with_open_boxes
 
 NAME = "mkdocs-jupyter"
 CODE_OR_ADDRESS = re.compile(
@@ -30,6 +35,9 @@ CODE_OR_ADDRESS = re.compile(
         (?P<address>"[^"]*"|'[^']*'|[^\s>]+)""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
+QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
+# In a notebook's JSON, or in a script's comment.
+TAGS = re.compile(rf'\btags"?\s*[:=]\s*\[((?:\s*{QUOTED.pattern}\s*,?)+)\]')
 JUPYTEXT = re.compile(r"(?m)^# *(?:%%|jupyter:)")
 
 
@@ -56,16 +64,43 @@ def set_removal(config: MkDocsConfig, file: File, removal: Removal | None) -> No
     """For the next page. It removes cells before it runs them, so a checked notebook gives it no tags."""
     if not (jupyter := config.plugins.get(NAME)):
         return
-    jupyter.config["remove_tag_config"] = chosen = {}
-    for key, tags in removal.tags.items() if removal and "file" in vars(file) else ():
-        used = [tag for tag in dict.fromkeys(tags) if f'"{tag}"' in file.content_string]
-        if len(used) > 1:
-            raise PluginError(
-                f"{file.src_uri} has cells tagged {' and '.join(used)}, and {NAME} would remove only "
-                "those with the first tag; give them all the same one"
-            )
-        if used:
-            chosen[key] = used
+    chosen: dict[str, list[str]] = {}
+    jupyter.config["remove_tag_config"] = chosen
+    if not removal or "file" not in vars(file):
+        return
+    text = file.content_string
+    written = dict.fromkeys(tag for tags in TAGS.finditer(text) for tag in QUOTED.findall(tags[1]))
+    chosen |= {key: used for key in removal.tags if (used := [t for t in written if removal.means(t, key)])}
+    if not (mixed := next((used for used in chosen.values() if len(used) > 1), None)):
+        return
+    # It removes only the first tag of each kind, so it reads a copy in which that one joins the others.
+    vars(file)["folder_of_copy"] = folder = TemporaryDirectory(prefix="mathlib-")
+    copy = Path(folder.name, *Path(file.abs_src_path or "").parts[1:])  # for its patterns to match
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    copy.write_text(_with_first_tags(text, list(chosen.values())), encoding="utf-8")
+    file.abs_src_path = str(copy)
+    would_run = jupyter.config["execute"] and not removal.skips(copy)  # away from its data
+    if would_run or not cast(Any, jupyter).should_include(file):
+        raise PluginError(
+            f"{file.src_uri} has cells tagged {' and '.join(mixed)}, and {NAME} would remove only "
+            "those with the first tag; give them all the same one"
+        )
+
+
+def _with_first_tags(text: str, kinds: list[list[str]]) -> str:
+    """Every cell with a tag of one of these kinds also has the first of that kind."""
+
+    def completed(tags: re.Match[str]) -> str:
+        own = QUOTED.findall(tags[1])
+        more = dict.fromkeys(kind[0] for kind in kinds if kind[0] not in own and set(kind) & set(own))
+        return tags[0][:-1] + "".join(f', "{tag}"' for tag in more) + "]"
+
+    return TAGS.sub(completed, text)
+
+
+def converter(config: MkDocsConfig) -> Markdown:
+    """What lays out a checked notebook, without the extensions that may bring text of their own."""
+    return plain_converter(*with_extensions(config.markdown_extensions, config.mdx_configs))
 
 
 def is_notebook(page: Page) -> bool:
@@ -86,7 +121,12 @@ def take_over(page: Page, result: Checked, config: MkDocsConfig) -> None:
     def render(config: MkDocsConfig, files: Files) -> None:
         page.content = ""  # or MkDocs would look for a heading
         named = page.title  # by the navigation, the front matter or the file
-        Page.render(page, config, files)
+        own = config.markdown_extensions, config.mdx_configs
+        config.markdown_extensions, config.mdx_configs = with_extensions(*own)
+        try:
+            Page.render(page, config, files)
+        finally:
+            config.markdown_extensions, config.mdx_configs = own
         heading = next((item.title for item in page.toc if item.level == 1), None)
         is_named = options["ignore_h1_titles"] or "title" in meta or not heading
         vars(page)["title"] = named if is_named else heading
@@ -96,14 +136,15 @@ def take_over(page: Page, result: Checked, config: MkDocsConfig) -> None:
 
 
 def relocated(
-    rendered: Rendered, file: File, files: Files, slot: Callable[[str], str]
+    rendered: Rendered, file: File, files: Files, slot: Callable[..., str]
 ) -> tuple[str, list[Fault]]:
     """A notebook's Markdown, with the addresses in its tags and its outputs as the site needs them."""
     missing: list[str] = []
-    markdown = _with_addresses(rendered.markdown, file, files, missing.append)
-    for piece in rendered.pieces.values():
+    markdown = _with_addresses(with_open_boxes(rendered.markdown), file, files, missing.append)
+    for key, piece in rendered.pieces.items():
         if (moved := _with_addresses(piece, file, files, missing.append)) != piece:
-            markdown = markdown.replace(slot(piece), slot(moved))
+            searched = rendered.texts.get(key, "")  # which is part of a slot's name
+            markdown = markdown.replace(slot(piece, later=searched), slot(moved, later=searched))
     place = Place(rendered.report.path)
     return markdown, [
         Fault(place, f"this notebook shows {name}, which is not in the site") for name in missing
@@ -158,14 +199,16 @@ def download(
 ) -> str:
     """A notebook, or a script with cells, as a reader may have it."""
     hide = (local_paths.in_output if with_outputs else local_paths.in_text)(settings.root)
+    # `show_input` speaks of pages, and not of a notebook that is only there to be downloaded.
+    removal = settings.removal if file.is_documentation_page() else replace(settings.removal, shows_code=True)
     if file.src_uri.endswith(".py"):
-        return hide(_script(file.content_string, settings.removal))
+        return hide(_script(file.content_string, removal))
     cells = checked_cells(result.page, result.report, typesetter) if result and result.page else {}
     for cell in cells.values():
         if "outputs" in cell:
             cell["outputs"] = local_paths.everywhere(cell["outputs"], local_paths.in_output(settings.root))
     try:
-        return hide(for_download(file.content_bytes, settings.removal, cells, with_outputs=with_outputs))
+        return hide(for_download(file.content_bytes, removal, cells, with_outputs=with_outputs))
     except ValueError as error:
         raise PluginError(f"{file.src_uri} is not a readable notebook; save it again in Jupyter") from error
 

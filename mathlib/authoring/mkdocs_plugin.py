@@ -168,7 +168,10 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
             self.faults[uri] += missing
         own = local_paths.in_text(self.settings.root)(own)
         if uri not in self.own_words or self.own_words[uri][0] != own:
-            self.own_words[uri] = own, words(tagged(self.converter.reset().convert(own)))
+            converter = (
+                mkdocs_jupyter.converter(config) if mkdocs_jupyter.is_notebook(page) else self.converter
+            )
+            self.own_words[uri] = own, words(tagged(converter.reset().convert(own)))
         return snippets.escaped(own) if self.site_config.snippets and uri in self.texts else own
 
     @event_priority(LAST)

@@ -1,9 +1,11 @@
 """Which parts of a notebook a reader is meant to see, on its page and in its download."""
 
 import json
+import re
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import quote
@@ -14,11 +16,27 @@ USUAL_TAGS = {
     "remove_cell_tags": ("remove-cell", "remove_cell"),
     "remove_input_tags": ("remove-input", "remove_input"),
     "remove_all_outputs_tags": (
-        *("remove-output", "remove_output", "remove-outputs", "remove_outputs"),
+        *("remove-output", "remove_output", "remove-all-outputs"),
         *("remove-stdout", "remove_stdout"),
     ),
     "remove_single_output_tags": (),
 }
+SHOWN_RAW = ("", "text/plain")  # the formats of a raw cell that shows as it is
+AS_MARKDOWN = ("text/markdown", "text/html")  # any other format is meant for another kind of export
+
+
+def bare(tag: str) -> str:
+    """A tag without its capitals, separators or plural, as a slip in those must not publish a cell."""
+    return re.sub(r"[\W_]", "", tag).lower().removesuffix("s") or tag
+
+
+def kind_of(cell: Mapping[str, Any]) -> str:
+    """How a cell shows: as code, markdown or raw text, or not at all."""
+    if cell["cell_type"] != "raw":
+        return str(cell["cell_type"])
+    metadata = cell.get("metadata", {})
+    form = (metadata.get("raw_mimetype") or metadata.get("format") or "").lower()
+    return "raw" if form in SHOWN_RAW else "markdown" if form in AS_MARKDOWN else ""
 
 
 @dataclass(frozen=True)
@@ -26,6 +44,7 @@ class Cell:
     is_code: bool = False
     tags: tuple[str, ...] = ()
     attachments: Mapping[str, str] = field(default_factory=dict)  # each as an address that holds it
+    is_raw: bool = False
 
     @classmethod
     def from_json(cls, cell: Mapping[str, Any]) -> Self:
@@ -34,10 +53,11 @@ class Cell:
             for name, forms in (cell.get("attachments") or {}).items()
             for kind, content in forms.items()
         }
-        return cls(cell["cell_type"] == "code", tuple(cell.get("metadata", {}).get("tags", [])), attachments)
+        kind, tags = kind_of(cell), tuple(cell.get("metadata", {}).get("tags", []))
+        return cls(kind == "code", tags, attachments, kind == "raw")
 
     def has(self, tag: str) -> bool:
-        return tag in self.tags or tag.replace("-", "_") in self.tags
+        return bare(tag) in map(bare, self.tags)
 
 
 def _data_address(kind: str, content: str) -> str:
@@ -67,13 +87,29 @@ class Removal:
         return page.suffix == ".ipynb" and any(map(page.match, self.not_run))
 
     def has(self, item: Mapping[str, Any], key: str) -> bool:
-        return any(tag in self.tags[key] for tag in item.get("metadata", {}).get("tags", []))
+        return any(self.means(tag, key) for tag in item.get("metadata", {}).get("tags", []))
+
+    def means(self, tag: str, key: str) -> bool:
+        return bare(tag) in map(bare, self.tags[key])
+
+    def meant_by(self, tag: str) -> str | None:
+        """The usual tag of which this one, which removes nothing, looks like a misspelling."""
+        usual = {bare(name): name for names in USUAL_TAGS.values() for name in reversed(names)}
+        usual[bare("remove-stderr")] = "remove-stderr"
+        if bare(tag) in usual or any(self.means(tag, key) for key in self.tags):
+            return None
+        return next((usual[name] for name in get_close_matches(bare(tag), usual, 1, 0.8)), None)
+
+    def hides_code(self, cell: Mapping[str, Any]) -> bool:
+        """By `show_input` or `no_input`, which an editable cell cannot follow."""
+        is_editable = "editable" in cell.get("metadata", {}).get("tags", [])
+        return not self.shows_code and cell["cell_type"] == "code" and not is_editable
 
     def removed(self, cell: Mapping[str, Any]) -> set[Part]:
         keys: dict[Part, str] = {"input": "remove_input_tags", "output": "remove_all_outputs_tags"}
         return {
             part for part, key in keys.items() if self.has(cell, key) or self.has(cell, "remove_cell_tags")
-        }
+        } | ({"input"} if self.hides_code(cell) else set())
 
 
 def for_download(

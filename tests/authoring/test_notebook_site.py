@@ -122,3 +122,47 @@ def test_the_heading_is_the_title_unless_the_settings_say_otherwise(tmp_path, ig
     files = {"docs/file-name.ipynb": book(new_markdown_cell("# Heading"))}
     assert build(tmp_path, files, ignore_h1_titles=ignore).returncode == 0
     assert f"<title>{title} - S" in (tmp_path / "site/file-name/index.html").read_text(encoding="utf-8")
+
+
+GITHUB = """Steps:
+- one
+- two
+  - nested
+
+Table:
+|a|b|
+|-|-|
+|x|y|
+
+~~struck~~ https://example.org and $u
+- v$
+
+```text
+Code:
+- stays
+<div>
+
+```
+
+<div class="alert">
+
+_Note_ here
+
+</div>"""
+
+
+def test_markdown_cells_show_as_in_jupyter_and_other_pages_as_before(tmp_path):
+    cells = [new_markdown_cell(GITHUB), new_markdown_cell("1. First"), new_code_cell("x = 1")]
+    cells += [new_markdown_cell("2. Second"), new_raw_cell("*raw* <text>")]
+    done = build(tmp_path, {"docs/a.ipynb": book(*cells), "docs/z.md": "~~struck~~"})
+    assert done.returncode == 0, done.stderr
+    page = (tmp_path / "site/a/index.html").read_text(encoding="utf-8")
+    for part in (
+        *("<li>one</li>", "<li>two<ul>", "<td>y</td>", "<del>struck</del>", 'href="https://example.org"'),
+        *("Code:\n- stays\n&lt;div&gt;", "<em>Note</em>", '<ol start="2">', "*raw* &lt;text&gt;"),
+    ):
+        assert part in page
+    assert "other plugins add" not in page
+    assert "~~struck~~" in (tmp_path / "site/z/index.html").read_text(encoding="utf-8")
+    download = nbformat.read(tmp_path / "site/a/a.ipynb", 4)
+    assert [cell.source for cell in download.cells] == [cell.source for cell in cells]

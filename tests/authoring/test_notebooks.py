@@ -36,6 +36,7 @@ TEXTS = {
     "word = 'gentoo'\n!echo $word {word.upper()}": "gentoo GENTOO\n",
     "def say(word):\n    !echo $word\nsay('local')": "local\n",
     "rows = !echo a; echo b\nlist(rows)": "['a', 'b']\n",
+    "def get(word):\n    rows = !echo $word\n    return rows.s\nget('local')": "'local'\n",
     "%%capture held\nprint('quiet')": None,
     "%env DEPTH=3\nimport os\nos.environ['DEPTH']": "env: DEPTH=3\n'3'\n",
     "%matplotlib inline\n%config InlineBackend.figure_format = 'retina'\n2": "2\n",
@@ -66,7 +67,7 @@ FAULTS = {
     DISPLAY + "display({'application/pdf': 'AAAA'}, raw=True)": (2, "cannot show application/pdf"),
     DISPLAY + "HTML('<script src=\"https://cdn.example/a.js\"></script>')": (2, "from cdn.example"),
     DISPLAY + "Math(r'\\oops')": (1, "cannot be typeset"),
-    DISPLAY + "Latex(r'\\textbf{a}')": (2, "raw TeX"),
+    "x = 1\nrows = !echo no; exit 3": (2, "status 3"),
     "class A:\n    def _repr_latex_(self): raise KeyError('k')\n    __repr__ = lambda _: 'A'\nA()": (
         2,
         "KeyError",
@@ -81,6 +82,60 @@ FAULTS = {
 def test_what_fails_or_cannot_be_shown_is_a_fault_on_its_line(run, source, expected):
     (fault,) = run(source).faults
     assert (fault.place.line, expected[1] in fault.message) == (expected[0], True), fault
+
+
+def test_earlier_results_and_inputs_are_kept_as_in_ipython(run):
+    cells = "40", new_markdown_cell("Words."), "", "_ * 2", "7;", "print(_, __, _1, Out[2], len(Out), In[1])"
+    assert shown(run(*cells)) == ["40\n", "80\n", "80 40 40 80 2 40\n"]
+    assert shown(run("_ = 'own'", "5", "_")) == ["5\n", "'own'\n"]
+    assert shown(run(code("key = 1", "remove-cell"), "In[1]")) == ["''\n"]
+
+
+TYPED = {
+    "%%markdown\nWords.\n\nThe mean is 921.": 4,
+    "%%markdown\nSo $a + a = a$.": 2,
+    "\n%%latex\n\\begin{align}a &= b\\end{align}": 3,
+    "%%HTML\n<div>\n\n     <b>921</b>\n</div>": 4,
+    "%%time\n%%html\n921": 3,
+}
+
+
+@pytest.mark.parametrize(("source", "line"), TYPED.items())
+def test_a_claim_typed_under_a_magic_follows_require(run, source, line):
+    (fault,) = run(source).faults
+    assert (fault.place.line, "use a Markdown cell" in fault.message) == (line, True)
+    lenient = run(new_raw_cell("---\nrequire: []\n---"), source)
+    assert (lenient.faults, len(lenient.waived)) == ([], 1)
+    assert run(code(source, "remove-output")).faults == []
+
+
+def test_typed_text_that_claims_nothing_passes(run):
+    html = '%%html\n<style>p { margin: 12px }</style><p style="width: 40px">See Part 5.</p>'
+    assert run(html, "%%markdown\nCall it $x_1$.").faults == []
+
+
+def test_a_raw_cell_is_checked_if_it_shows(run):
+    (fault,) = run("x = 1", new_raw_cell("Words\nand 916")).faults
+    assert (fault.place.cell, fault.place.line, "raw cell" in fault.message) == (2, 2, True)
+    assert run(new_raw_cell("916", metadata={"raw_mimetype": "text/latex"})).faults == []
+    assert run(new_raw_cell("<b>916</b>", metadata={"raw_mimetype": "text/html"})).faults
+
+
+@pytest.mark.parametrize("tag", ["remve-cell", "remove-inptu", "removed-output"])
+def test_a_misspelled_removal_tag_is_a_fault(run, tag):
+    assert "would remove nothing" in run(code("1", tag)).faults[0].message
+    assert run(code("1", "remove-outliers", "hide-input", "remove-stderr")).faults == []
+
+
+def test_lists_and_tables_read_as_in_jupyter_and_keep_their_lines(run):
+    text = "Steps:\n1. Mix\n   - for 45 minutes\n2. Bake\n\nThe mean is\n921. Then:\n|a|\n|-|\n|33|"
+    found = [(fault.place.line, fault.message.split()[0]) for fault in run(new_markdown_cell(text)).faults]
+    assert found == [(3, "45"), (7, "921"), (10, "33")]
+
+
+def test_struck_text_does_not_loosen_the_number_after_it(run):
+    assert run("n = 4249", new_markdown_cell("It is ~~small~~ 4200<!--= n -->.")).faults
+    assert run("n = 4249", new_markdown_cell("It is ~~small~~ 4249<!--= n -->.")).faults == []
 
 
 def test_a_script_that_fails_under_run_is_a_fault(run, project):
@@ -118,6 +173,7 @@ def test_a_logger_and_a_handle_outlive_their_cell(run):
     [
         ("Math('a^2')", r'data-tex="\displaystyle  a^2"'),
         ("Latex('If a < b then $c$.')", 'If a &lt; b then <span data-tex="c">'),
+        (r"Latex(r'This is \textbf{big}')", r"<p>This is \textbf{big}</p>"),
         ("Markdown('*so* $a_1 * b_1 * c$')", '<em>so</em> <span data-tex="a_1 * b_1 * c">'),
         ("import sympy\nsympy.sqrt(sympy.Symbol('t'))", r"\sqrt{t}"),
         ("import sympy\nsympy.init_printing()\n[sympy.pi]", r"\left[ \pi\right]"),

@@ -164,15 +164,34 @@ def test_a_notebook_shows_and_offers_what_is_not_tagged(course):
     assert "This page is not checked" in (site / "old/index.html").read_text(encoding="utf-8")
 
 
-def test_an_excluded_notebook_whose_tags_cannot_all_be_honored_does_not_build(tmp_path):
-    cells = [new_markdown_cell("HUSH", metadata={"tags": [tag]}) for tag in ("teacher", "remove-cell")]
+def test_every_spelling_of_a_removal_tag_is_honored(tmp_path):
+    tags = ("teacher", "remove-cell", "remove_cell", "Remove-Cell", "remove-cells", "remove cell")
+    cells = [new_markdown_cell("HUSH", metadata={"tags": ["[a]", tag]}) for tag in tags]
+    book = nbformat.writes(new_notebook(cells=[new_markdown_cell("KEPT"), *cells]))
     files = {
         "pyproject.toml": '[tool.mathlib]\nexclude = ["a.ipynb"]',
-        "docs/a.ipynb": nbformat.writes(new_notebook(cells=cells)),
+        "docs/a.ipynb": book,
+        "docs/b.ipynb": book,
     }
-    done = build(tmp_path, files, plugins=[{"mkdocs-jupyter": JUPYTER}, "mathlib"])
+    options = {**JUPYTER, "include": ["docs/*.ipynb"]}
+    done = build(tmp_path, files, plugins=[{"mkdocs-jupyter": options}, "mathlib"])
+    assert done.returncode == 0, done.stderr
+    assert holding(tmp_path / "site", "HUSH") == []
+    assert holding(tmp_path / "site", "KEPT") == ["a/a.ipynb", "a/index.html", "b/b.ipynb", "b/index.html"]
+    done = build(tmp_path, files, plugins=[{"mkdocs-jupyter": {**options, "execute": True}}, "mathlib"])
     assert done.returncode
     assert "give them all the same one" in done.stderr
+
+
+def test_code_that_the_settings_hide_is_not_in_a_pages_download(tmp_path):
+    book = nbformat.writes(new_notebook(cells=[new_code_cell("print(6 * 7)  # HUSH")]))
+    files = dict.fromkeys(("docs/a.ipynb", "docs/old.ipynb", "docs/starter.ipynb"), book)
+    files["pyproject.toml"] = '[tool.mathlib]\nexclude = ["old.ipynb"]'
+    options = {**JUPYTER, "show_input": False, "ignore": ["starter.ipynb"]}
+    done = build(tmp_path, files, plugins=[{"mkdocs-jupyter": options}, "mathlib"])
+    assert done.returncode == 0, done.stderr
+    assert holding(tmp_path / "site", "HUSH") == ["starter.ipynb"]
+    assert nbformat.read(tmp_path / "site/a/a.ipynb", 4).cells[0].outputs[0].text == "42\n"
 
 
 def test_a_wrong_page_fails_wherever_it_comes_from(tmp_path):

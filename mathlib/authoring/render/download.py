@@ -25,7 +25,8 @@ def checked_cells(page: Page, report: Report, typesetter: Typesetter) -> dict[in
         text[start:end] = GAP * (end - start)
     sources: dict[int, str] = defaultdict(str)
     for line, start, end in zip(document.lines, document.starts, document.starts[1:], strict=False):
-        sources[line.place.cell] += "".join(text[start:end])
+        is_typed = bool(line.stamp)  # and not put there for the site's Markdown
+        sources[line.place.cell] += "".join(text[start + line.indent : end]) * is_typed
     cells: dict[int, dict[str, Any]] = {}
     for number, source in sources.items():
         if not document.cells[number].is_code:

@@ -58,7 +58,15 @@ def _run_cell(state: State, fence: Fence) -> None:
     raised: BaseException | None = None
     with redirect_stdout(screen), redirect_stderr(errors):
         try:
+            if cell.is_code:
+                count = sum(
+                    number <= place.cell for number in document.removed
+                )  # each cell with code is there
+                is_private = "input" in document.removed[place.cell]  # or %history would publish it
+                screen.shell.begin_cell(count, "" if is_private else fence.code)
             value = run_block(_as_python(fence.code, state), state.namespace, name, _wait)
+            if value is not None and cell.is_code:
+                screen.shell.remember(value)
             if value is not None and not is_drawn(value):
                 screen.display(value)
             show_figures()

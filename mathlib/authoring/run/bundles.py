@@ -73,7 +73,6 @@ def _typeset(text: str, settings: Settings, *, is_latex: bool) -> str:
         slot = f'<span data-tex="{escape(DISPLAY * formula.display + formula.tex)}"></span>'
         text = f"{text[: formula.start]}\ue002{len(slots)}\ue003{text[formula.end :]}"
         slots.append(f'<span class="ml-display" tabindex="0">{slot}</span>' if formula.display else slot)
-    if is_latex and (command := re.search(r"\\[A-Za-z]+", text)):
-        raise Unshowable(f"{command[0]} is outside any formula and would show as raw TeX; put it in $…$")
+    # Jupyter too typesets only the formulas of LaTeX, and shows the rest as it is written.
     html = f"<p>{escape(text.strip())}</p>" if is_latex else converter().reset().convert(text)
     return re.sub(r"\ue002(\d+)\ue003", lambda word: slots[int(word[1])], html)

@@ -22,6 +22,7 @@ from mathlib.authoring.run.numbers import Numbers
 from mathlib.authoring.run.questions import ask
 from mathlib.authoring.run.screen import Screen
 from mathlib.authoring.run.state import State, describe
+from mathlib.authoring.run.typed_text import typed_claims
 from mathlib.authoring.sandbox.block import PLAIN_SCALARS
 from mathlib.authoring.source import Page, between
 from mathlib.authoring.source.attachments import attachments
@@ -38,6 +39,8 @@ def run_job(job: Job) -> None:
             if not job.page.faults:  # after one, the second opinion would only repeat it
                 for fault in audit(job.page):
                     state.add(fault)
+            for fault in typed_claims(job.page):
+                state.add(fault)
             for start, _, address in attachments(job.page):
                 if not address:
                     state.fault(start, "this cell has no such attachment; paste the picture again")

@@ -1,6 +1,8 @@
 """IPython inside a page's own process, for magics, shell lines and rich output. It is slow to import."""
 
 import builtins
+import os
+import subprocess
 import sys
 import tempfile
 from typing import Any
@@ -9,6 +11,7 @@ from IPython.core.display_functions import display
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.formatters import DisplayFormatter
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import LSString, SList
 from traitlets.config import Config
 
 from mathlib.authoring.run.bundles import OWN
@@ -72,6 +75,33 @@ class Shell(InteractiveShell):
         self.system_piped(cmd)  # type: ignore[no-untyped-call]
         if status := self.user_ns["_exit_code"]:
             raise ShellError(f"`{cmd}` ended with status {status}")
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        """For `x = !command`. IPython's own drops the status, and would hand on a complaint as data."""
+        done = subprocess.run(
+            self.var_expand(cmd, depth + 1),
+            shell=True,
+            executable=os.environ.get("SHELL") if os.name == "posix" else None,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        if done.returncode:
+            raise ShellError(f"`{cmd}` ended with status {done.returncode}")
+        text = done.stdout.decode(errors="replace")
+        return SList(text.splitlines()) if split else LSString(text)
+
+    def begin_cell(self, count: int, source: str) -> None:
+        """Number the cell, and keep its source in `In`."""
+        self.execution_count += count - self.displayhook.prompt_count  # IPython's versions differ by one
+        if history := self.history_manager:
+            for inputs in (history.input_hist_parsed, history.input_hist_raw):
+                inputs += [""] * (count - len(inputs))  # for cells that did not run here
+            history.store_inputs(count, source)
+
+    def remember(self, value: object) -> None:
+        """Keep a cell's result in `_`, `Out` and their kin."""
+        self.displayhook.update_user_ns(value)  # type: ignore[no-untyped-call]
 
     def var_expand(self, cmd: str, depth: int = 0, *rest: Any, **options: Any) -> Any:
         """`$name` in a command means a variable of the code that called, past this class's own frames."""

@@ -9,6 +9,7 @@ from markdown import Markdown
 
 from mathlib.authoring.numerals import in_prose
 from mathlib.authoring.report import Fault
+from mathlib.authoring.source.cell_markdown import with_extensions, with_open_boxes
 from mathlib.authoring.source.claims import HEADING_NUMBER, without_labels
 from mathlib.authoring.source.page import Page
 
@@ -17,9 +18,10 @@ EXTENSIONS += [f"pymdownx.{name}" for name in ("details", "highlight", "superfen
 
 
 @cache
-def converter() -> Markdown:
+def converter(*, for_cells: bool = False) -> Markdown:
     options = {"pymdownx.highlight": {"use_pygments": False}, "pymdownx.tabbed": {"alternate_style": True}}
-    return Markdown(extensions=EXTENSIONS, extension_configs=options)
+    names, options = with_extensions(EXTENSIONS, options) if for_cells else (EXTENSIONS, options)
+    return Markdown(extensions=names, extension_configs=options)
 
 
 class VisibleText(HTMLParser):
@@ -58,7 +60,10 @@ def audit(page: Page) -> Iterator[Fault]:
     if not re.search(r"[\d$]|```|~~~|\\[(\[]|&frac", rest):
         return
     seen = VisibleText()
-    seen.feed(converter().reset().convert(rest))
+    if page.document.cells:
+        seen.feed(converter(for_cells=True).reset().convert(with_open_boxes(rest)))
+    else:
+        seen.feed(converter().reset().convert(rest))
     shown = without_labels("".join(seen.text), page.settings.terms)
     strays = [numeral.text for numeral in in_prose(shown) if numeral.style != "word"]
     for stray in dict.fromkeys([*strays, *re.findall(r"\$[^\s\dx$][^$\n]*\$|```|~~~", shown)]):

@@ -4,16 +4,17 @@ import hashlib
 import json
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from mathlib.authoring.notebooks import Cell, Part, Removal
+from mathlib.authoring.notebooks import Cell, Part, Removal, kind_of
 from mathlib.authoring.report import Edit, Fault, PageError, Place, Requirement
 from mathlib.authoring.settings import Settings
+from mathlib.authoring.source.cell_markdown import spacing
 from mathlib.authoring.source.dialects import translated
 
 MAX_PAGE_CHARACTERS = 1_000_000
@@ -27,7 +28,7 @@ FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL
 class Line:
     text: str
     place: Place
-    indent: int = 0  # how many characters an include put before the file's own text
+    indent: int = 0  # how many characters an include or a cell's list put before the file's own text
     stamp: str = ""  # of the whole file, as it was when this line was read
 
 
@@ -168,16 +169,22 @@ def _notebook(path: Path, text: str, stamp: str, removal: Removal) -> Document:
         for number, cell in enumerate(json.loads(text)["cells"], 1):
             body, place = _lines("".join(cell["source"]), path, stamp, number), Place(path, number)
             parts, cells[number] = removal.removed(cell), Cell.from_json(cell)
+            for tag in cells[number].tags:
+                if meant := removal.meant_by(tag):
+                    raise PageError(place, f"the tag {tag} would remove nothing; write {meant}, or rename it")
             if number == 1 and not cells[number].is_code:
                 meta, skipped = _front_matter("".join(f"{line.text}\n" for line in body), place)
                 front, body = body[:skipped], body[skipped:]
-            if cell["cell_type"] == "markdown" and "input" not in parts:
-                lines += [*body, Line("", place)]
-            elif cell["cell_type"] == "code" and any(line.text.strip() for line in body):
+            kind, has_text = kind_of(cell), any(line.text.strip() for line in body)
+            if kind == "markdown" and "input" not in parts:
+                lines += [*_spaced(body), Line("", place)]
+            elif kind == "raw" and "input" not in parts and has_text:
+                lines += [Line(f"{CELL_FENCE}text", place), *body, Line(CELL_FENCE, place), Line("", place)]
+            elif kind == "code" and has_text:
                 tags = [tag for tag in cell.get("metadata", {}).get("tags", []) if tag in CELL_TAGS]
                 if "editable" in tags and parts:
                     raise PageError(place, "an editable cell shows its code and its result; remove one tag")
-                removed[number] = parts if removal.shows_code or "editable" in tags else {*parts, "input"}
+                removed[number] = parts
                 opening = Line(" ".join([f"{CELL_FENCE}python", *tags]), place)
                 lines += [opening, *body, Line(CELL_FENCE, place), Line("", place)]
     except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -186,6 +193,16 @@ def _notebook(path: Path, text: str, stamp: str, removal: Removal) -> Document:
             place, f"this is not a readable notebook ({error}); save it again in Jupyter"
         ) from error
     return Document(path, _within_limit(lines, path), meta, front, removed, cells)
+
+
+def _spaced(lines: list[Line]) -> list[Line]:
+    """A cell's lists and tables as the site's Markdown needs them, with every line in its own place."""
+    apart, padding = spacing([line.text for line in lines])
+    spaced = []
+    for row, (line, width) in enumerate(zip(lines, padding, strict=True)):
+        spaced += [Line("", line.place)] * (row in apart)
+        spaced.append(replace(line, text=" " * width + line.text, indent=width))
+    return spaced
 
 
 def _with_snippets(lines: list[Line], path: Path, settings: Settings) -> list[Line]:

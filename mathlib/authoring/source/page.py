@@ -11,6 +11,7 @@ from mathlib.authoring.report import Fault, Requirement
 from mathlib.authoring.settings import RULES, Settings, is_time_limit
 from mathlib.authoring.source import claims
 from mathlib.authoring.source.blocks import Block, find_blocks
+from mathlib.authoring.source.cell_markdown import STRUCK
 from mathlib.authoring.source.comparisons import comparisons
 from mathlib.authoring.source.document import Document, read_document
 from mathlib.authoring.source.expansion import expand_page
@@ -108,6 +109,8 @@ def scan(document: Document, settings: Settings, *, is_expanded: bool = False) -
     document, text, formulas = inline.document, inline.document.text, inline.formulas
     scanned = "".join(inline.mask)
     mask, plain = claims.hide_markup(scanned)
+    if document.cells:  # or the tildes that strike text out would be read as "about"
+        mask = STRUCK.sub(rf"{MARKUP * 2}\1{MARKUP * 2}", mask)
     blocks = find_blocks(mask)
 
     inline.mask = list(claims.without_pointers(mask, settings.terms))
