@@ -1,7 +1,6 @@
 """The MkDocs plugin: check the site's pages, and build them from their reports."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from html import escape, unescape
 from pathlib import Path
@@ -23,7 +22,7 @@ from mkdocs.utils.templates import TemplateContext
 
 from mathlib.authoring import local_paths, mkdocs_files, mkdocs_jupyter, mkdocs_toc, toolchain
 from mathlib.authoring.checker import EXCLUDED, Checker
-from mathlib.authoring.render.added import adds_text, plain_converter, words
+from mathlib.authoring.render.added import linked, only_adds, plain_converter, without_docstrings, words
 from mathlib.authoring.render.assets import site_assets
 from mathlib.authoring.render.highlight import Highlighter
 from mathlib.authoring.render.page import Rendered, Renderer, faults_html, foot_html, tagged, with_added_note
@@ -38,6 +37,8 @@ PAGE_LINK = re.compile(r'href="page:([^"#?]*)([^"]*)"')
 ANCHOR = re.compile(r' id="([^"]*)"')
 # Before and after every other plugin, as MkDocs suggests priorities from 100 down to -100.
 FIRST, LAST = 1000, -1000
+# After ordinary plugins and hooks. At -50, Material's blog and tags put in markup that is no author's text.
+AFTER_EDITS = -49
 
 
 class NoOptions(Config):  # type: ignore[no-untyped-call]
@@ -55,7 +56,7 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         self.edits: dict[
             str, tuple[str, bytes]
         ] = {}  # by page: its text, and what earlier plugins made of it
-        self.own_words: dict[str, tuple[str, Counter[str]]] = {}  # by page: its Markdown, and what that shows
+        self.own_words: dict[str, tuple[str, list[str]]] = {}  # by page: its Markdown, and what that shows
         self.compiled_templates: TemporaryDirectory[str] | None = None
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
@@ -142,8 +143,9 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         mkdocs_jupyter.set_removal(config, page.file, None if is_checked else self.site_config.removal)
         return page
 
+    @event_priority(AFTER_EDITS)
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        """In its turn: what earlier plugins hand on is checked, and what later ones add is noted."""
+        """What earlier plugins and hooks hand on is checked, and what later ones change is noted."""
         uri = page.file.src_uri
         mkdocs_files.set_appending(config, self.site_config, is_wanted=uri not in self.texts)
         if self.results[uri].excluded:
@@ -168,7 +170,8 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
             self.faults[uri] += missing
         own = local_paths.in_text(self.settings.root)(own)
         if uri not in self.own_words or self.own_words[uri][0] != own:
-            self.own_words[uri] = own, words(tagged(self.converter.reset().convert(own)))
+            shown = without_docstrings(own) if "mkdocstrings" in config.plugins else own
+            self.own_words[uri] = own, words(linked(tagged(self.converter.reset().convert(shown))))
         return snippets.escaped(own) if self.site_config.snippets and uri in self.texts else own
 
     @event_priority(LAST)
@@ -180,11 +183,14 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
             html = (local_paths.in_output if is_notebook else local_paths.in_text)(self.settings.root)(html)
             if is_notebook:
                 mkdocs_jupyter.drop_removed_headings(page, html)
-        elif words(tagged(html)) - self.own_words[uri][1]:
-            self.site.added_to.add(result.report.path)
-        if not result.excluded:
+        else:
+            self._note_change(result, self.own_words[uri][1], words(linked(tagged(html))))
             hide = local_paths.in_text(self.settings.root)
             html = mkdocs_toc.retitled(page, html, lambda part: self.renderer.with_texts(part, hide))
+            if result.page:
+                html = mkdocs_toc.with_arithmatex_anchors(
+                    page, html, result.page, self.renderer.texts, config
+                )
             if page.present_anchor_ids is not None:  # or a link to a fence's id would count as broken
                 pieces = self.rendered[result.report.path].pieces.values()
                 page.present_anchor_ids.update(name for piece in pieces for name in ANCHOR.findall(piece))
@@ -199,11 +205,17 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         return self.contents[uri]
 
     def _compare(self, uri: str, html: str) -> None:
-        """Note whether a plugin has added text to a checked page since it was last looked at."""
-        result = self.results.get(uri)
-        if result and not result.excluded and adds_text(self.contents.get(uri, html), html):
-            self.site.added_to.add(result.report.path)
+        """Note whether a plugin has changed a checked page's text since it was last looked at."""
+        result, before = self.results.get(uri), self.contents.get(uri, html)
+        if result and not result.excluded and before != html:
+            self._note_change(result, words(before), words(html))
         self.contents[uri] = html
+
+    def _note_change(self, result: Checked, before: list[str], after: list[str]) -> None:
+        if before != after:
+            self.site.added_to.add(result.report.path)
+            if not only_adds(before, after):
+                self.site.changed.add(result.report.path)
 
     @event_priority(LAST)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -310,7 +322,9 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         if (copy := mkdocs_jupyter.download_of(page, config)) and copy.suffix in (".ipynb", ".py"):
             copy.write_text(self._download(page.file), encoding="utf-8")
         result = self.results.get(uri)
-        return with_added_note(output) if result and result.report.path in self.site.added_to else output
+        if result and result.report.path in self.site.added_to:
+            return with_added_note(output, is_changed=result.report.path in self.site.changed)
+        return output
 
     on_post_page = CombinedEvent(_fill_page, _finish_page)
 

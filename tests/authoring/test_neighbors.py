@@ -34,13 +34,10 @@ markdown_extensions:
   - pymdownx.snippets: {base_path: !relative $config_dir/parts, auto_append: [end.txt]}
 """
 HOOKS = r"""
-from mkdocs.plugins import event_priority
-
 def on_pre_page(page, **_):
     if page.file.name == "replaced":
         page.file.content_string = "Put in later."
 
-@event_priority(1)
 def on_page_markdown(markdown, **_):
     more = r"$$1 + 1 = 2 \label{more}$$"
     return markdown.replace("SIDE", "7").replace("MORE", more).replace("break\n", "break  \n")
@@ -82,6 +79,9 @@ changeable = 1
 """
     + f"<div>\n{SVG}\n</div>\n\nOutside it is 0.25<!--= rate -->.",
     "docs/edited.md": EDITED.format(49),
+    "docs/linked.md": "\\(\\newcommand{\\R}{\\mathbb{R}}\\)\n\n"
+    + "## The $\\frac{\\partial L}{\\partial w}$ in $\\R$\n\n" * 2
+    + "[Old](#the-fracpartial-lpartial-w-in-r_1)",
     "docs/spaced.md": "A break\nhere.",
     "docs/replaced.md": "Written.",
     "docs/old.md": "Old.",
@@ -190,6 +190,17 @@ def test_a_wrong_number_in_svg_is_a_fault(faults):
     assert faults(f"```python\nrate = 0.25\n```\n\n{SVG}") == []
     assert "written 0.25" in faults(f"```python\nrate = 0.35\n```\n\n{SVG}")[0]
     assert "for a tag" in faults("A <tspan> outside.")[0]
+
+
+def test_a_heading_also_has_the_anchor_that_arithmatex_gave_it(built):
+    own = Markdown(
+        extensions=["toc", "pymdownx.arithmatex"],
+        extension_configs={"pymdownx.arithmatex": {"generic": True}},
+    )
+    before = re.findall(r'<h2 id="([^"]*)"', own.convert(PAGES["docs/linked.md"]))
+    assert len(before) == 2
+    assert re.findall(r'<h2 id="the-frac-partial-l[^"]*"><span id="([^"]*)">', built["linked"]) == before
+    assert built["site"].count('id="named-beta"') == 1
 
 
 def test_headings_read_well_and_keep_their_anchors(built):

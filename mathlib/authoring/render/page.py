@@ -43,7 +43,9 @@ MARKED = (
     "checked",
 )  # a formula shows the first that it has
 TOTALS = "<!--totals-->"  # filled last, as they count what happens to pages while they are built
-ADDED_NOTE = '<span class="ml-foot__note">Text that other plugins add to this page is not checked.</span>'
+SYMBOLS = "<!--symbols-->"  # and so is this list, as a plugin may yet take a symbol out of a later page
+ADDED_NOTE = "Text that other plugins add to this page is not checked."
+CHANGED_NOTE = "As shown, this page is not checked: another plugin changed its text after the check."
 Replacement = tuple[int, int, str]
 
 
@@ -85,7 +87,8 @@ class Renderer:
     def fill(self, html: str, with_links: Callable[[str], str]) -> str:
         def piece(slot: re.Match[str]) -> str:
             own = self.pieces.get(slot[2], slot[3])
-            filled = with_links(self.site.totals() if own == TOTALS else own)
+            lists = {TOTALS: self.site.totals, SYMBOLS: self.site.symbol_index}
+            filled = with_links(lists[own]() if own in lists else own)
             if slot[1] and slot[4] and not filled.startswith(INLINE_TAGS):
                 return filled
             return "<p>" * bool(slot[1]) + filled + (slot[4] or "")
@@ -207,7 +210,7 @@ class Renderer:
         elif mark.name == "list" and mark.argument == "uses":
             text = uses_markdown(result)
         elif mark.name == "list":
-            text = self.slot(TOTALS if mark.argument == "checks" else self.site.symbol_index())
+            text = self.slot(TOTALS if mark.argument == "checks" else SYMBOLS)
         line = page.text.rfind("\n", 0, mark.start) + 1
         is_alone = not page.mask[line : page.mask.index("\n", mark.end)].strip(" \t>\x03")
         # A line of marks goes whole, or it would split its paragraph.
@@ -271,9 +274,8 @@ def foot_html(result: Checked, totals_page: str | None) -> str:
     )
 
 
-def with_added_note(html: str) -> str:
-    """A built page, minified or not, that says at its foot that some of it is not checked."""
-    noted, count = re.subn(
-        r"""<div\b[^>]*\bclass=["']?ml-foot\b[^>]*>""", rf"\g<0>{ADDED_NOTE}", html, count=1
-    )
-    return noted if count else html.replace("</body>", f'<p class="ml-foot">{ADDED_NOTE}</p></body>', 1)
+def with_added_note(html: str, *, is_changed: bool) -> str:
+    """A built page, minified or not, that says at its foot that some or all of it is not checked."""
+    note = f'<span class="ml-foot__note">{CHANGED_NOTE if is_changed else ADDED_NOTE}</span>'
+    noted, count = re.subn(r"""<div\b[^>]*\bclass=["']?ml-foot\b[^>]*>""", rf"\g<0>{note}", html, count=1)
+    return noted if count else html.replace("</body>", f'<p class="ml-foot">{note}</p></body>', 1)

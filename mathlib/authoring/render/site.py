@@ -90,6 +90,7 @@ class Site:
     typesetter: Typesetter
     address: Callable[[Path], str]  # of a page, as `page:` links spell it
     added_to: set[Path] = field(default_factory=set)  # checked pages that also show other plugins' text
+    changed: set[Path] = field(default_factory=set)  # those of them that no longer show all that was checked
 
     def _link(self, page: Page) -> str:
         return f'<a href="page:{escape(self.address(page.document.path))}">{escape(title(page))}</a>'
@@ -133,6 +134,8 @@ class Site:
             address = escape(self.address(result.report.path))
             if result.excluded:
                 rows.append((f'<a href="page:{address}">{address}</a>', "All of it"))
+            elif result.page and result.report.path in self.changed:
+                rows.append((self._link(result.page), "All of it, as another plugin changed its text"))
             elif result.page and result.report.path in self.added_to:
                 rows.append((self._link(result.page), "The text that other plugins add"))
         table = _table(("Page", "What is not checked"), rows, "ml-data--words")
