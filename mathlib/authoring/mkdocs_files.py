@@ -19,7 +19,15 @@ from mathlib.authoring.checker import EXCLUDED
 from mathlib.authoring.notebooks import Removal
 from mathlib.authoring.report import Place
 from mathlib.authoring.settings import PAGE_SUFFIXES, Settings
-from mathlib.authoring.site_config import SNIPPETS, SiteConfig, absolute, is_loop, snippet_options, walk
+from mathlib.authoring.site_config import (
+    SNIPPETS,
+    SiteConfig,
+    absolute,
+    is_loop,
+    meta_file,
+    snippet_options,
+    walk,
+)
 from mathlib.authoring.source.document import FRONT_MATTER
 
 LINK_TO_CODE = re.compile(
@@ -60,6 +68,7 @@ def site_config(config: MkDocsConfig) -> SiteConfig:
         Removal.from_options(jupyter.config if jupyter else {}),
         {"exclude_docs": config.exclude_docs} if config.exclude_docs else {},
         snippet_options(snippets, folder),
+        meta_file({name: getattr(plugin, "config", {}) for name, plugin in config.plugins.items()}),
     )
 
 

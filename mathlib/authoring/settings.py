@@ -3,11 +3,13 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+import yaml
 from pathspec import GitIgnoreSpec
 
 from mathlib.authoring import widgets
@@ -36,6 +38,7 @@ class Settings:
     widgets: dict[str, dict[str, Any]] = field(default_factory=dict)  # see widgets.py
     removal: Removal = field(default_factory=Removal)  # from mkdocs.yml
     snippets: dict[str, Any] = field(default_factory=dict)  # the options of pymdownx.snippets there
+    is_mkdocs: bool = False  # whether the page lies in the docs folder of such a site
 
     def matches(self, page: Path, *patterns: str) -> bool:
         """Patterns are written as in `.gitignore`, from the project's root."""
@@ -74,6 +77,37 @@ RULES = {
 }
 
 
+def front_matter_problems(meta: Mapping[Any, Any]) -> dict[str, str]:
+    """By key. A name close to a setting's is the author's own, unless its value is meant for that setting."""
+    problems = {}
+    for key, value in meta.items():
+        for name in get_close_matches(str(key).lower(), ("time_limit", "require"), n=1, cutoff=0.7):
+            is_valid, rule = RULES[name][0](value), RULES[name][1]
+            if key == name and not is_valid:
+                problems[key] = f"{key} must be {rule}"
+            elif key != name and (is_valid or re.fullmatch(r"(\W*(number|formula)s?)+\W*", str(value))):
+                problems[key] = f"{key} is no setting, and would be ignored; write {name}"
+    return problems
+
+
+def _of_folders(page: Path, site: SiteConfig) -> dict[str, Any]:
+    """What Material's `.meta.yml` files above a page set. The nearest has the last word."""
+    found: dict[str, Any] = {}
+    for file in (f / site.meta_file for f in reversed(page.parents) if f.is_relative_to(site.docs)):
+        if not file.is_file():
+            continue
+        try:
+            meta = yaml.safe_load(text := file.read_text(encoding="utf-8-sig"))
+        except (OSError, ValueError, yaml.YAMLError) as error:
+            problem = " ".join(str(error).split())
+            raise PageError(Place(file), f"this file cannot be read: {problem}") from error
+        if isinstance(meta, dict):
+            for key, message in front_matter_problems(meta).items():
+                raise PageError(_place(file, text, f"^{re.escape(key)}"), message)
+            found |= {key: meta[key] for key in ("time_limit", "require") if key in meta}
+    return found
+
+
 def settings_for(page: Path, site: SiteConfig | None = None) -> Settings:
     """The settings beside the `mkdocs.yml` of the page's site, or else those of the nearest project above."""
     site = site or site_of(page)
@@ -102,8 +136,13 @@ def settings_for(page: Path, site: SiteConfig | None = None) -> Settings:
         except FormulaError as error:
             place = _place(file, text, rf"""{re.escape(name[1:])}['"]?[ \t]*=""")
             raise PageError(place, f"in macros: {error}") from error
+    table |= _of_folders(page, site) if site else {}
     return Settings(
-        root, **table, removal=site.removal if site else Removal(), snippets=site.snippets if site else {}
+        root,
+        **table,
+        removal=site.removal if site else Removal(),
+        snippets=site.snippets if site else {},
+        is_mkdocs=bool(site and page.is_relative_to(site.docs)),
     )
 
 

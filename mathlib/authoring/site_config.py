@@ -20,6 +20,7 @@ from mathlib.authoring.report import PageError, Place
 
 CONFIG_FILES = ("mkdocs.yml", "mkdocs.yaml")
 SNIPPETS = "pymdownx.snippets"
+META_FILE = ".meta.yml"
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class SiteConfig:
     removal: Removal = field(default_factory=Removal)
     patterns: Mapping[str, GitIgnoreSpec] = field(default_factory=dict)  # exclude_docs and draft_docs
     snippets: dict[str, Any] = field(default_factory=dict)  # empty if the site does not list the extension
+    meta_file: str = META_FILE  # in which Material's meta plugin finds the front matter for a folder
 
     def pages(self) -> Iterator[Path]:
         """The pages and notebooks of the docs folder that a build publishes."""
@@ -124,7 +126,13 @@ def _parsed(file: Path, content: bytes) -> SiteConfig:
             if config.get(key)
         },
         snippet_options(_by_name(config.get("markdown_extensions")).get(SNIPPETS), file.parent),
+        meta_file(_by_name(config.get("plugins"))),
     )
+
+
+def meta_file(plugins: Mapping[str, Mapping[str, Any]]) -> str:
+    options = plugins.get("material/meta") or plugins.get("meta") or {}
+    return str(options.get("meta_file", META_FILE))
 
 
 def _by_name(listed: Any) -> dict[str, dict[str, Any]]:

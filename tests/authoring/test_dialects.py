@@ -34,8 +34,30 @@ MYST = [
     ("````{exercise}\n```{code-cell}\n1 / ¤\n```\n````", "1", "0"),
     ("````markdown\n```{code-cell}\n1 / 0\n```\n````\n\n¤", "Text.", "% 45 shows here."),
     ("<!--\n```{code-cell}\n1 / 0\n```\n-->\n\n" + CELL + "It is ¤.", *BOUND),
+    *((f"```{{card}} A\n:{key}: ¤ cases\nText.\n```", "The", "45") for key in ("footer", "header", "new")),
+    ("```{card} A\n:¤: 45\nText.\n```", "maxdepth", "footer"),
+    ("```{card} A\n:¤: col-45 45\nText.\n```", "class-footer", "footer"),
+    ("---\nkernelspec: {display_name: Python 3.11}\nsubtitle: ¤ cases\n---\nText.", "The", "45"),
+    ("---\nmyst:\n  substitutions:\n    a: ¤\n---\n" + CELL + "It is {{ a }}<!--= n -->.", "42", "43"),
+    ("---\nsubstitutions: {a: '{{b}}', b: ¤, unused: 45}\n---\nIt is {{ a }}.", "high", "97.5%"),
+    ("---\nsubstitutions:\n  a: |\n    ```{note}\n    $1 + 1 = ¤$\n    ```\n---\n{{ a }}", "2", "3"),
+    (CELL + "It is ¤.", r"`{{ a }}` or $\sqrt{{a}}$", "{{ a }}"),
 ]
 QUARTO = [
+    *((f"---\n{key}: ¤ cases\n---\nText.", "The", "45") for key in ("subtitle", "abstract", "new-key")),
+    ("---\nabstract: |\n  We count.\n\n  It is ¤.\n---\n" + CHUNK, *BOUND),
+    ('---\nabstract: "So $1 \\\\cdot 2 = ¤$."\n---\nText.', "2", "3"),
+    ("---\ndate: 2024-05-06\nformat:\n  revealjs:\n    ¤: 45 px\n---\nText.", "gap", "footer"),
+    ("---\ninclude-in-header: {text: a 45}\ntoc-expand: 2\n¤: 45\n---\nText.", "seed", "subtitle"),
+    ("---\nshare: ¤\n---\n" + CHUNK + "It is {{< meta share >}}<!--= n -->.", "42", "43"),
+    ("It is {{< ¤ share >}}.", "kbd", "var"),
+    ("```{python}\n#| fig-subcap:\n#|   - Dots\n#|   - ¤ dots\n1\n```", "More", "45"),
+    ("```{python}\n#| tbl-subcap:\n#| - ¤ rows\n1\n```", "More", "45"),
+    ('```{python}\n#| layout: [[45, 55]]\n#| tbl-subcap: ["A", "¤ rows"]\n1\n```', "More", "45"),
+    ('|a|b|\n|-|-|\n|x|y|\n\n: ¤ rows {#tbl-a tbl-colwidths="[60,40]"}', "The", "45"),
+    ('|a|b|\n|-|-|\n|x|y|\n\n: ¤ rows {tbl-colwidths="[60,40]"}', "The", "45"),
+    ('![Dots](a.png){#fig-a width="45%" fig-alt="¤ dots"}', "The", "45"),
+    ('::: {#fig-a title="Dots" fig-cap="¤ dots"}\nText.\n:::', "The", "45"),
     (CHUNK + "See @fig-3 and [@lee2019]: it is ¤. {{< pagebreak >}}", *BOUND),
     (CHUNK + '::: {.callout-note title="A title" width=45}\nIt is ¤.\n:::', *BOUND),
     (CHUNK + '::: {.callout-note title="¤ cases"}\nText.\n:::', "The", "45"),
@@ -88,3 +110,32 @@ def test_fix_changes_only_the_digits(project):
     page.write_text(text.replace("¤", "43"))
     assert main(["check", "--fix", str(project)]) == 0
     assert page.read_text() == text.replace("¤", "42")
+
+
+def test_fix_mends_front_matter_and_leaves_a_substitution(project):
+    text = "---\nsubtitle: It is ¤<!--= n -->\nsubstitutions: {a: 43}\n---\n" + CELL
+    page = project / "page.md"
+    page.write_text(text.replace("¤", "43"))
+    assert main(["check", "--fix", str(project)]) == 0
+    assert page.read_text() == text.replace("¤", "42")
+    page.write_text(used := page.read_text() + "It is {{ a }}<!--= n -->.\n")
+    assert main(["check", "--fix", str(project)]) == 1
+    assert page.read_text() == used
+
+
+@pytest.mark.parametrize(
+    ("above", "line"),
+    [
+        ("Table:", 2),
+        ("Two\nlines.", 3),
+        ("# A", None),
+        ("<!-- a note -->", None),
+        ("<div markdown>", None),
+        (CELL + "In MyST:", None),
+    ],
+)
+def test_a_table_under_text_needs_a_blank_line_only_where_it_would_not_show(faults, above, line):
+    page = f"{above}\n|a|b|\n|-|-|\n|x|y|\n"
+    expected = [f"{line}: this table would show as text; add a blank line above it"] if line else []
+    assert faults(page) == expected
+    assert len(faults(page + "|x|y|z|\n")) == 1

@@ -26,19 +26,45 @@ def on_page_read_source(page, config):
     return open("read.txt").read() if page.file.name == "read" else None
 """
 REWRITER = """
+from mkdocs.plugins import event_priority
+
+@event_priority(-100)
 def on_page_markdown(markdown, page, **_):
-    return markdown.replace("IN-MARKDOWN", "It is 91.")
+    return markdown.replace("IN-MARKDOWN", "IN-MARKDOWN It is 91.")
 
 def on_page_content(html, **_):
-    return html.replace("IN-CONTENT", "It is 92.").replace("<em>", "<em class=x>")
+    return html.replace("IN-CONTENT", "IN-CONTENT It is 92.").replace("<em>", "<em class=x>")
 
 def on_page_context(context, page, **_):
-    page.content = page.content.replace("IN-CONTEXT", "It is 93.")
+    page.content = page.content.replace("IN-CONTEXT", "IN-CONTEXT It is 93.")
 
 def on_post_page(output, **_):
-    return output.replace("IN-OUTPUT", "It is 94.").replace("</body>", "<script>go()</script></body>")
+    output = output.replace("IN-OUTPUT", "IN-OUTPUT It is 94.")
+    return output.replace("</body>", "<script>go()</script></body>")
 """
 NOTE = "Text that other plugins add to this page is not checked."
+STRIPPER = """
+import re
+
+def on_page_markdown(markdown, **_):
+    return re.sub("(?s)BEGIN SOLUTION.*?END SOLUTION", "", markdown)
+"""
+CUTTER = """
+import re
+from mkdocs.plugins import event_priority
+
+@event_priority(-100)
+def on_page_markdown(markdown, page, **_):
+    if page.file.name == "formula":
+        return re.sub("\\ue000.*?\\ue001", "", markdown)
+    return markdown.replace("early not", "early")
+
+def on_page_content(html, **_):
+    return html.replace("cats chase dogs", "dogs chase cats").replace("is fine", "is ≠ fine")
+
+def on_post_page(output, **_):
+    return output.replace("late not", "late")
+"""
 
 
 def build(folder, files, env=None, **config):
@@ -232,6 +258,63 @@ def test_what_plugins_make_or_add_is_checked_or_says_that_it_is_not(tmp_path):
         "blog/2024/05/06/a/index.html",
         "outside/index.html",
     ]
+
+
+def test_what_an_ordinary_hook_deletes_is_neither_relied_on_nor_published(tmp_path):
+    solution = """
+BEGIN SOLUTION
+
+```python editable
+import answers
+v = answers.KEY
+```
+
+```symbols
+k | HUSH | k in reals(1, 2)
+```
+
+So $k + 0 = k$, and 12<!--quoted: HUSH-->.
+
+END SOLUTION
+"""
+    files = {
+        "hooks.py": STRIPPER,
+        "answers.py": "KEY = 'HUSH'",
+        "docs/a.md": "<!--list checks-->\n\n<!--list symbols-->",
+        "docs/b.md": solution,
+    }
+    done = build(tmp_path, files, hooks=["hooks.py"])
+    assert done.returncode == 0, done.stderr
+    assert holding(tmp_path / "site", "HUSH") == []
+    stale = "```python\nv = 3\n```\n\nBEGIN SOLUTION\n\n```python\nv = 10\n```\n\nEND SOLUTION"
+    stale += "\n\nIt is 10<!--= v -->."
+    assert "written 10" in build(tmp_path, {"docs/b.md": stale}, hooks=["hooks.py"]).stderr
+
+
+def test_a_page_whose_text_changes_after_the_check_says_so(tmp_path):
+    changed = {
+        "early": "It is early not so.",
+        "formula": "So $1 + 1 = 2$ here.",
+        "late": "It is late not so.",
+    }
+    changed["moved"] = "So cats chase dogs."
+    files = {
+        "hooks.py": CUTTER,
+        **{f"docs/{name}.md": text for name, text in changed.items()},
+        "docs/sign.md": "It is fine.",
+        "docs/tags.md": "# Tags\n\n<!-- material/tags -->",
+        "docs/reference.md": "::: mathlib.examples.xor\n    options:\n      show_source: false",
+        "docs/week/.meta.yml": "require: []\ntags: [Week]",
+        "docs/week/same.md": f"```python setup\nopen('{tmp_path}/runs', 'a').write('x')\n```\n\nIt is 37.",
+        "docs/linked.md": "See [this][mathlib.examples.xor].\n\n```mermaid\na --> b\n```",
+    }
+    done = build(tmp_path, files, hooks=["hooks.py"], plugins=["mathlib", "meta", "tags", "mkdocstrings"])
+    assert done.returncode == 0, done.stderr
+    site = tmp_path / "site"
+    assert holding(site, "As shown, this page is not checked") == [f"{name}/index.html" for name in changed]
+    assert holding(site, NOTE) == [f"{name}/index.html" for name in ("reference", "sign", "tags")]
+    assert "week/same/" in (site / "tags/index.html").read_text(encoding="utf-8").partition("<article")[2]
+    assert (tmp_path / "runs").read_text() == "x"
 
 
 def test_the_command_pytest_and_the_build_see_the_same_pages(tmp_path):

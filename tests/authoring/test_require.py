@@ -125,3 +125,22 @@ def test_the_foot_the_list_and_the_totals_name_what_is_left(checker, project, ca
         "6: code block: fit(model)",
     ]
     assert left in total
+
+
+@pytest.mark.parametrize("line", ["requires: [numbers]", "Required: formulas", "time-limit: 5"])
+def test_a_near_miss_for_a_setting_is_a_fault(faults, project, line):
+    (project / "pyproject.toml").write_text("[tool.mathlib]\nrequire = []\n")
+    [fault] = faults(f"---\n{line}\n---\nText.")
+    assert fault.startswith(f"2: {line.partition(':')[0]} is no setting")
+    assert faults("---\nrequires: [complex numbers]\n---\nText.") == []
+
+
+def test_the_nearest_meta_file_says_what_a_folder_requires(faults, project):
+    (project / "mkdocs.yml").write_text("site_name: S\nplugins: [{meta: {meta_file: all.yml}}]")
+    (project / "docs/a").mkdir(parents=True)
+    (project / "docs/all.yml").write_text("require: []")
+    (project / "docs/a/all.yml").write_text("require: [numbers]")
+    assert faults(LOOSE, "docs/page.md") == faults(NOTHING + LOOSE, "docs/a/page.md") == []
+    assert "37 is not checked" in "".join(faults(LOOSE, "docs/a/b/page.md"))
+    (project / "docs/all.yml").write_text("tags: [a]\nrequires: []")
+    assert faults("Text.", "docs/page.md")[0].startswith("2: requires is no setting")

@@ -16,6 +16,7 @@ import yaml
 
 from mathlib.authoring.report import PageError
 from mathlib.authoring.source.executable import FOREIGN
+from mathlib.authoring.source.options import front_texts, is_text
 
 if TYPE_CHECKING:
     from mathlib.authoring.source.document import Line
@@ -28,20 +29,30 @@ MAY_BE_MYST = re.compile(r"[`~:]{3}[ \t]*\{|\}`")
 DIRECTIVE = re.compile(r"\{(?P<name>[A-Za-z][\w:-]*)\}[ \t]*(?P<argument>.*)")
 CHUNK = re.compile(r"\{(?P<name>=?[A-Za-z]\w*)(?:[ ,][^{}]*)?\}")
 OPTION = re.compile(r"[ \t>]*:(?P<key>[\w-]+):(?:[ \t]+|$)(?P<value>.*)")
-CHUNK_OPTION = re.compile(r"[ \t>]*#\| ?(?P<key>[\w-]+)?:?[ \t]*(?P<value>.*)")
+CHUNK_OPTION = re.compile(r"[ \t>]*#\| ?(?:(?P<key>\w[\w.-]*):)?[ \t]*(?P<value>.*)")
 YAML_OPTION = re.compile(r"[ \t>]*(?:(?P<key>[\w-]+):(?:[ \t]+|$))?(?P<value>.*)")
 ROLE = re.compile(r"(?:\{(?P<name>[\w:-]+)\})?(?P<ticks>`+)(?P<text>.+?)(?<!`)(?P=ticks)(?!`)")
 TARGET = re.compile(r"[ \t>]*\([^()]+\)=[ \t]*|\+\+\+(?:[ \t]+\{.*\})?[ \t]*")
 EQUATION_LABEL = re.compile(r"(?<=\$\$)[ \t]*\([\w:.-]+\)[ \t]*$")
 INCLUDE = re.compile(r"""[ \t]*\{\{< *include +["']?(.+?)["']? *>\}\}[ \t]*""")
-QUARTO_MARKUP = re.compile(r"`[^`]*`|(?P<hidden>\{\{<.*?>\}\}|(?<![\w\\])@[A-Za-z](?:[\w:.-]*\w)?)")
-ATTRIBUTES = re.compile(r"""\{\#[A-Za-z][^{}"']*\}|(?<=\])\{\.[A-Za-z][^{}"']*\}""")
-TITLE = re.compile(r"""\b(?:title|name|fig-cap)=(["'])(.*?)\1""")
+QUARTO_MARKUP = re.compile(
+    r"`[^`]*`|(?P<hidden>\{\{<(?! *(?:meta|var|env) ).*?>\}\}|(?<![\w\\])@[A-Za-z](?:[\w:.-]*\w)?)"
+)
+ATTRIBUTES = re.compile(
+    r"""`[^`]*` | (?P<attributes>
+        (?: \{\#[A-Za-z] | (?<=\])\{\.[A-Za-z] | (?<=\s)\{(?=\.[A-Za-z]|[\w-]+=["']) )
+        (?:[^{}"']|"[^"]*"|'[^']*')*\} )""",
+    re.VERBOSE,
+)
+ATTRIBUTE = re.compile(r"""(?P<key>[\w-]+)=(["'])(?P<value>.*?)\2""")
+SUBSTITUTION = re.compile(r"(`+).+?\1|\$[^$]+\$|\{\{ *(?P<name>\w+) *\}\}")
+META_SHORTCODE = re.compile(r"(`+).+?\1|\{\{< *meta +(?P<name>[\w-]+) *>\}\}")
+MAX_SUBSTITUTED = 10_000  # characters that substitutions may grow a line to, as one may use others
 
 CELL_TAGS = {"setup": "setup", "editable": "editable", "norun": "norun", "skip-execution": "norun"}
 CELL_TAGS |= {"raises-exception": "raises"}
 PYTHON = re.compile(r"(?i)i?python3?|py3?|")
-SEEN_OPTIONS = ("caption", "alt", "title", "fig-cap", "tbl-cap", "fig-alt")
+SIGNS_OF_MYST = {"jupytext", "kernelspec", "myst", "substitutions"}
 # The reader sees these as code or a drawing, or does not see them.
 NOT_PROSE = """code code-block sourcecode literalinclude mermaid dot graphviz tikz index toctree
     tableofcontents bibliography meta""".split()
@@ -53,14 +64,20 @@ WORDED_ROLES = ("abbr", "term", "strong", "emphasis", "u", "del", "sc", "guilabe
 
 
 def translated(
-    lines: list[Line], meta: Mapping[str, Any], include: Include, *, is_quarto: bool
+    lines: list[Line], front: list[Line], meta: Mapping[str, Any], include: Include, *, is_quarto: bool
 ) -> list[Line]:
-    """A page that shows no sign of either dialect stays as it is."""
-    if not (is_quarto or {"jupytext", "kernelspec"} & meta.keys() or _shows_myst(lines)):
+    """A page that shows no sign of either dialect stays as it is.
+
+    The text of its front matter comes last, where its marks can use all of the page's code.
+    """
+    if not (is_quarto or SIGNS_OF_MYST & meta.keys() or _shows_myst(lines)):
         return lines
+    read = list(Translator(lines, meta, is_quarto, include).read())
+    for text in filter(None, front_texts(front)):
+        read += [replace(text[0], text=""), *Translator(text, meta, is_quarto, include).read()]
+    dialect = "quarto" if is_quarto else "myst"
     # A blank line that shares its place with a title must not count, for --fix, as a second use of that line.
-    read = Translator(lines, meta, is_quarto, include).read()
-    return [line if line.text.strip(" \t>") else replace(line, stamp="") for line in read]
+    return [replace(line, dialect=dialect, stamp=line.stamp * bool(line.text.strip(" \t>"))) for line in read]
 
 
 def _shows_myst(lines: list[Line]) -> bool:
@@ -106,13 +123,31 @@ class Translator:
                 in_comment = bool(re.search(r"<!--(?!.*-->)", ROLE.sub("", line.text)))
                 yield from self._prose(line)
 
+    def _substituted(self, text: str) -> str:
+        """With the values that the front matter gives. What is left in braces is reported by the scan."""
+        myst = self.meta.get("myst")
+        own = (myst if isinstance(myst, dict) else self.meta).get("substitutions")
+        values = self.meta if self.is_quarto else own if isinstance(own, dict) else {}
+
+        def value(use: re.Match[str]) -> str:
+            found = values.get(use["name"]) if use["name"] else None
+            return use[0] if found is None or isinstance(found, dict | list) else str(found).strip()
+
+        for _ in values:
+            if "{{" in text and len(text) < MAX_SUBSTITUTED:
+                text = (META_SHORTCODE if self.is_quarto else SUBSTITUTION).sub(value, text)
+        return text
+
     def _prose(self, line: Line) -> Iterator[Line]:
         text = line.text
-        if self.is_quarto and (included := INCLUDE.fullmatch(text)):
+        if line.is_verbatim and (whole := self._substituted(text)) != text:
+            rows = [replace(line, text=row, is_verbatim=False) for row in whole.split("\n")]
+            yield from Translator(rows, self.meta, self.is_quarto, self.include).read()
+        elif self.is_quarto and (included := INCLUDE.fullmatch(text)):
             yield from self.include(included[1], line)
         elif self.is_quarto:
             hidden = QUARTO_MARKUP.sub(lambda m: _as_code(m[0]) if m["hidden"] else m[0], text)
-            yield replace(line, text=ATTRIBUTES.sub(lambda m: " " * len(m[0]), hidden))
+            yield replace(line, text=ATTRIBUTES.sub(_attributes, hidden))
         elif TARGET.fullmatch(text):
             yield replace(line, text="")
         elif not text.lstrip().startswith("%"):
@@ -123,8 +158,8 @@ class Translator:
         margin, ticks, info = opening.group("margin", "ticks", "info")
         if self.is_quarto and ticks[0] == ":":
             yield replace(line, text=margin)
-            if title := TITLE.search(line.text):
-                yield from self._paragraph(_part(line, margin, *title.span(2)))
+            for start, end in _shown_attributes(line.text):
+                yield from self._paragraph(_part(line, margin, start, end))
         elif self.opened and _closes(line, self.opened[-1]):
             self.opened.pop()
             yield replace(line, text=margin)
@@ -163,7 +198,7 @@ class Translator:
 
     def _captions(self, options: list[Option]) -> Iterator[Line]:
         for option in options:
-            if option.key in SEEN_OPTIONS and option.value not in ("", "|", ">", "|-", ">-"):
+            if is_text((option.key,), option.value) and option.value not in ("", "|", ">", "|-", ">-"):
                 yield from self._paragraph(option.line)
 
     def _take(self, pattern: re.Pattern[str], margin: str, end: int | None = None) -> list[Option]:
@@ -268,6 +303,22 @@ def _closes(line: Line, ticks: str) -> bool:
 
 def _part(line: Line, margin: str, start: int, end: int) -> Line:
     return replace(line, text=margin + line.text[start:end], indent=line.indent + len(margin) - start)
+
+
+def _shown_attributes(text: str) -> Iterator[tuple[int, int]]:
+    for found in ATTRIBUTE.finditer(text):
+        if found["key"] == "name" or is_text((found["key"],), found["value"]):  # a theorem shows its name
+            yield found.span("value")
+
+
+def _attributes(found: re.Match[str]) -> str:
+    """What the reader sees of them, in the same columns."""
+    if not found["attributes"]:
+        return found[0]
+    shown = ""
+    for start, end in _shown_attributes(found[0]):
+        shown = shown.ljust(start) + found[0][start:end]
+    return shown.ljust(len(found[0]))
 
 
 def _as_code(text: str) -> str:

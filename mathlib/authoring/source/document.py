@@ -29,6 +29,8 @@ class Line:
     place: Place
     indent: int = 0  # how many characters an include put before the file's own text
     stamp: str = ""  # of the whole file, as it was when this line was read
+    dialect: str = ""  # "myst" or "quarto", if it was translated from one
+    is_verbatim: bool = True  # whether its text stands in the file, in these columns
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Document:
 
     def is_written(self, start: int, end: int) -> bool:
         """Whether this text stands in the file as it is, and shows only here, so that it can be edited."""
-        return True
+        return self.lines[self.index(start)].is_verbatim
 
     def index(self, offset: int) -> int:
         """Which of `lines` holds this offset of `text`."""
@@ -85,7 +87,9 @@ def read_document(path: Path, settings: Settings, content: bytes | None = None) 
         return _notebook(path, text, stamp, settings.removal)
     lines = _lines(text, path, stamp)
     meta, skipped = _front_matter(text, Place(path))
-    body = _in_own_dialect(_within_limit(lines[skipped:], path), meta, settings, (path,))
+    # Its text is checked at the page's end, where a site that MkDocs builds would then show it.
+    front = lines[:skipped] if skipped and (path.suffix.lower() == ".qmd" or not settings.is_mkdocs) else []
+    body = _in_own_dialect(_within_limit(lines[skipped:], path), meta, settings, (path,), front)
     return Document(path, _with_snippets(body, path, settings), meta, lines[:skipped])
 
 
@@ -133,7 +137,11 @@ def _within_limit(lines: list[Line], path: Path) -> list[Line]:
 
 
 def _in_own_dialect(
-    lines: list[Line], meta: dict[str, Any], settings: Settings, including: tuple[Path, ...]
+    lines: list[Line],
+    meta: dict[str, Any],
+    settings: Settings,
+    including: tuple[Path, ...],
+    front: list[Line],
 ) -> list[Line]:
     page, size = including[0], 0
 
@@ -146,7 +154,7 @@ def _in_own_dialect(
         if file in (each.resolve() for each in including):
             raise PageError(line.place, f"{name} includes itself; remove this line")
         text, stamp = _read(file)
-        found = _in_own_dialect(_lines(text, file, stamp), meta, settings, (*including, file))
+        found = _in_own_dialect(_lines(text, file, stamp), meta, settings, (*including, file), [])
         size += sum(len(row.text) + 1 for row in found)
         if size > MAX_PAGE_CHARACTERS:
             raise PageError(
@@ -154,7 +162,8 @@ def _in_own_dialect(
             )
         return found
 
-    return _within_limit(translated(lines, meta, include, is_quarto=page.suffix.lower() == ".qmd"), page)
+    is_quarto = page.suffix.lower() == ".qmd"
+    return _within_limit(translated(lines, front, meta, include, is_quarto=is_quarto), page)
 
 
 def _notebook(path: Path, text: str, stamp: str, removal: Removal) -> Document:

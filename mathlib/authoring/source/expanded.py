@@ -80,7 +80,7 @@ class Expanded(Document):
                 return False
             if rewrite and (rewrite.made[at] or rewrite.origins.count(rewrite.origins[at]) > 1):
                 return False
-        return True
+        return self.written.is_written(first, first + end - start)
 
     def edit(self, start: int, end: int, new: str) -> Edit:
         first = self._origin(start)

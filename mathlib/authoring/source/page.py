@@ -8,7 +8,7 @@ from pathlib import Path
 from mathlib.authoring.equations.read.macro_definitions import from_setting
 from mathlib.authoring.numerals import Numeral, in_prose
 from mathlib.authoring.report import Fault, Requirement
-from mathlib.authoring.settings import RULES, Settings, is_time_limit
+from mathlib.authoring.settings import Settings, front_matter_problems, is_time_limit
 from mathlib.authoring.source import claims
 from mathlib.authoring.source.blocks import Block, find_blocks
 from mathlib.authoring.source.comparisons import comparisons
@@ -175,14 +175,12 @@ def _front_matter_faults(document: Document, settings: Settings) -> list[Fault]:
         problems["title"] = f"a title here cannot bind {number}; put it in the page's heading"
     if number := _first_claim(str(document.meta.get("description", "")), settings, is_title=False):
         problems["description"] = f"a description cannot bind {number}; give that number in the page's text"
-    for key in ("time_limit", "require"):
-        if key in document.meta and not RULES[key][0](document.meta[key]):
-            problems[key] = f"{key} must be {RULES[key][1]}"
+    of_settings = front_matter_problems(document.meta)
     return [
         Fault(
             next((line for line in document.front if line.text.startswith(key)), document.front[0]).place,
             message,
-            None if key in RULES else "numbers",
+            None if key in of_settings else "numbers",
         )
-        for key, message in problems.items()
+        for key, message in (problems | of_settings).items()
     ]

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from markdown import markdown
+
 from mathlib.authoring.report import Fault
 from mathlib.authoring.source import svg
-from mathlib.authoring.source.blocks import Block
+from mathlib.authoring.source.blocks import RULE_UNDER_HEADER, Block
 from mathlib.authoring.source.document import Document
 from mathlib.authoring.source.inline import COMMENT, FORMULA
 
@@ -17,6 +19,7 @@ SWITCHES = """allowfullscreen async autoplay checked controls defer disabled dow
     multiple muted open playsinline readonly required reversed selected""".split()
 TAG = re.compile(r"<(?!\w+:|[^\s<>]+@)([A-Za-z][^\s<>/]*)((?:\s(?:(?!\n\n)[^<>])*)?)/?(?<!\\)>")
 VALUED = re.compile(r"""[\w:.-]+\s*=\s*(?:"[^"]*"|'[^']*'|\S+)|data-\S+|/""")
+SUBSTITUTION = re.compile(r"\{\{.+?\}\}")
 RELATION_BETWEEN = re.compile(rf"(?<={FORMULA})[ {COMMENT}]*[=≈<>≤≥≠] *(?={FORMULA})")
 
 
@@ -43,11 +46,31 @@ def slips(document: Document, mask: str, blocks: list[Block]) -> Iterator[Fault]
         yield document.fault(
             relation.start(), "a relation between two formulas goes unchecked; join them in one", "formulas"
         )
-    for block in (block for block in blocks if block.kind == "table"):
-        rows = list(re.compile(r"[^\n]+").finditer(mask, block.start, block.end))
-        widths = [len(re.split(r"(?<!\\)\|", row[0].strip(f" \t>{COMMENT}").strip("|"))) for row in rows]
-        for row, width in zip(rows, widths, strict=True):
-            if width > widths[0]:
-                yield document.fault(
-                    row.start(), "this row has more cells than the header, and the rest would not show"
-                )
+    for use in SUBSTITUTION.finditer(mask):
+        if document.lines[document.index(use.start())].dialect:
+            message = (
+                f"the text of {document.text[use.start() : use.end()]} would go unchecked; "
+                "write it out, or use a plain name that this page's front matter defines"
+            )
+            yield document.fault(use.start(), message, "numbers")
+    for block in blocks:
+        if block.kind == "table":
+            yield from _table(document, mask, block)
+
+
+def _table(document: Document, mask: str, block: Block) -> Iterator[Fault]:
+    lines = re.compile(r"[^\n]+").finditer(mask, block.start, block.end)
+    rows = [(line.start(), text) for line in lines if (text := line[0].strip(f" \t>{COMMENT}"))]
+    header = next((at for at, (_, text) in enumerate(rows[1:]) if RULE_UNDER_HEADER.fullmatch(text)), 0)
+    # Only in MyST may a table break into a paragraph.
+    if header and document.lines[document.index(block.start)].dialect != "myst":
+        text = re.sub(r"(?m)^[ \t>]+", "", mask[block.start : block.end].replace(COMMENT, ""))
+        if "<table" not in markdown(text, extensions=["tables", "md_in_html"]):
+            yield document.fault(rows[header][0], "this table would show as text; add a blank line above it")
+            return
+    widths = [len(re.split(r"(?<!\\)\|", text.strip("|"))) for _, text in rows[header:]]
+    for (start, _), width in zip(rows[header:], widths, strict=True):
+        if width > widths[0]:
+            yield document.fault(
+                start, "this row has more cells than the header, and the rest would not show"
+            )
