@@ -170,8 +170,11 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
             self.faults[uri] += missing
         own = local_paths.in_text(self.settings.root)(own)
         if uri not in self.own_words or self.own_words[uri][0] != own:
+            converter = (
+                mkdocs_jupyter.converter(config) if mkdocs_jupyter.is_notebook(page) else self.converter
+            )
             shown = without_docstrings(own) if "mkdocstrings" in config.plugins else own
-            self.own_words[uri] = own, words(linked(tagged(self.converter.reset().convert(shown))))
+            self.own_words[uri] = own, words(linked(tagged(converter.reset().convert(shown))))
         return snippets.escaped(own) if self.site_config.snippets and uri in self.texts else own
 
     @event_priority(LAST)
