@@ -16,10 +16,11 @@ from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink
+from mkdocs.utils.meta import get_data
 
 from mathlib.authoring import local_paths
 from mathlib.authoring.notebooks import Removal, for_download
-from mathlib.authoring.render.added import plain_converter
+from mathlib.authoring.render.added import only_adds, plain_converter
 from mathlib.authoring.render.download import checked_cells
 from mathlib.authoring.render.page import Rendered
 from mathlib.authoring.render.site import Checked
@@ -133,6 +134,16 @@ def take_over(page: Page, result: Checked, config: MkDocsConfig) -> None:
         page.toc.items = within_depth(page.toc.items)
 
     vars(page)["render"] = render
+
+
+def lost_edits(page: Page, edited: str, path: Path) -> list[Fault]:
+    """A notebook is read from its file, so what a hook takes out of its text would still be published."""
+    before, after = (re.findall(r"\w+", text) for text in (get_data(page.file.content_string)[0], edited))
+    message = (
+        "a plugin or hook takes text out of this notebook, which would be published all the same; "
+        "tag those cells remove-cell, and let the hook pass over notebooks"
+    )
+    return [] if only_adds(before, after) else [Fault(Place(path), message)]
 
 
 def relocated(

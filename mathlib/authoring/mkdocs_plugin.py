@@ -167,7 +167,7 @@ class MathlibPlugin(BasePlugin[NoOptions]):  # type: ignore[no-untyped-call]
         if mkdocs_jupyter.is_notebook(page):
             mkdocs_jupyter.take_over(page, result, config)
             own, missing = mkdocs_jupyter.relocated(rendered, page.file, files, self.renderer.slot)
-            self.faults[uri] += missing
+            self.faults[uri] += missing + mkdocs_jupyter.lost_edits(page, markdown, path)
         own = local_paths.in_text(self.settings.root)(own)
         if uri not in self.own_words or self.own_words[uri][0] != own:
             converter = (

@@ -24,9 +24,10 @@ def book(*cells):
     return nbformat.writes(new_notebook(cells=list(cells), metadata={"kernelspec": kernel}))
 
 
-def build(folder, files, **options):
+def build(folder, files, hooks=(), **options):
     plugins = [{"mkdocs-jupyter": {"cache": False, "include_source": True, **options}}, "mathlib"]
     config = {"site_name": "S", "theme": {"name": "material", "font": False}, "plugins": plugins}
+    config["hooks"] = list(hooks)
     for name, text in {**files, "mkdocs.yml": yaml.safe_dump(config)}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
@@ -166,3 +167,14 @@ def test_markdown_cells_show_as_in_jupyter_and_other_pages_as_before(tmp_path):
     assert "~~struck~~" in (tmp_path / "site/z/index.html").read_text(encoding="utf-8")
     download = nbformat.read(tmp_path / "site/a/a.ipynb", 4)
     assert [cell.source for cell in download.cells] == [cell.source for cell in cells]
+
+
+@pytest.mark.parametrize(("edit", "builds"), [(".replace('SOLUTION', '')", False), (" + ' More.'", True)])
+def test_what_a_hook_takes_out_of_a_notebook_is_not_published_unnoticed(tmp_path, edit, builds):
+    files = {
+        "docs/a.ipynb": book(new_markdown_cell("# A\n\nThe SOLUTION is this.")),
+        "hook.py": f"def on_page_markdown(markdown, **_):\n    return markdown{edit}\n",
+    }
+    done = build(tmp_path, files, hooks=["hook.py"])
+    assert (done.returncode == 0) == builds
+    assert ("would be published all the same" in done.stderr) != builds
