@@ -11,11 +11,12 @@ from urllib.request import urlopen
 
 import psutil
 
-from mathlib.authoring.checker import Checker
 from mathlib.authoring.settings import settings_for
 from mathlib.authoring.source import read_page
 from tests.benchmarks.sites import ROOT, build, write_site
 from tests.benchmarks.timing import median_times, medians, seconds
+
+FORMULA_MARKS = ("is", "worked", "case", "within", "equivalent")
 
 
 def cold_build(folder):
@@ -86,17 +87,15 @@ def many_pages(folder):
 
 
 def cost_of_equations(folder):
-    """The loss page, beside a copy whose formulas are typeset and not read."""
+    """The loss page, beside a copy that declares no symbols, so that its formulas are only typeset."""
     real = ROOT / "docs/course/05-loss.md"
     page = read_page(real, settings_for(real))
-    with Checker() as checker:
-        read = checker.check([real])[0].report.checks
-    cuts = [(fence.start, fence.end, "") for fence in page.fences if fence.kind == "symbols"]
-    cuts += [(f.end, f.end, "<!--stated: x --><!--quoted: x -->") for f in page.formulas if f.start in read]
+    cuts = [(fence.start, fence.end) for fence in page.fences if fence.kind == "symbols"]
+    cuts += [(mark.start, mark.end) for mark in page.marks if mark.name in FORMULA_MARKS]
     text = page.text
-    for start, end, new in sorted(cuts, reverse=True):
-        text = text[:start] + new + text[end:]
-    (folder / "pyproject.toml").write_bytes((ROOT / "pyproject.toml").read_bytes())
+    for start, end in sorted(cuts, reverse=True):
+        text = text[:start] + text[end:]
+    (folder / "pyproject.toml").write_text("[tool.mathlib]\nrequire = []\n")
     (folder / "loss.md").write_text(text, encoding="utf-8")
 
     def check(path):
