@@ -15,6 +15,7 @@ Array: TypeAlias = NDArray[np.float64]
 Vector: TypeAlias = Array
 Matrix: TypeAlias = Array  # one example per row
 Indices: TypeAlias = NDArray[np.intp]
+PLAIN = (np.ndarray, float, int, np.float64, np.int64)  # these hold no mask, and np.ma is slow to import
 
 
 def unmasked(name: str, values: object) -> None:
@@ -23,7 +24,7 @@ def unmasked(name: str, values: object) -> None:
         if any(issubclass(kind, list | tuple | np.ndarray) for kind in set(map(type, values))):
             for part in values:
                 unmasked(name, part)
-    elif type(values) is not np.ndarray and np.ma.is_masked(values):
+    elif type(values) not in PLAIN and np.ma.is_masked(values):
         raise ValueError(f"{name} must have no masked entries: leave them out, or fill them in")
 
 

@@ -13,7 +13,6 @@ from mathlib.authoring.settings import find_pages, settings_for
 from mathlib.authoring.site_config import read_site, sites_in
 from mathlib.authoring.source import read_page
 from mathlib.authoring.starter import write_course
-from mathlib.authoring.suggestion import suggestion
 from mathlib.authoring.unchecked import listing
 
 
@@ -57,6 +56,8 @@ def check(paths: list[Path], config: Path | None, *, fixing: bool, alter: bool, 
 
 
 def suggest(paths: list[Path], config: Path | None) -> int:
+    from mathlib.authoring.suggestion import suggestion  # a check leaves reading formulas to its workers
+
     site = read_site(config) if config else None
     if len(pages := find_pages(paths, site)) != 1:
         raise ValueError("--suggest takes one page")

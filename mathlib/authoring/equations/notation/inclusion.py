@@ -11,7 +11,16 @@ from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
 from mathlib.authoring.equations.node import Node, Objection, Relation, Side
 from mathlib.authoring.equations.notation.equals import EQUIVALENT, relates_first
 from mathlib.authoring.equations.notation.matrices import Listed
-from mathlib.authoring.equations.notation.sets import InfiniteError, Set, as_set, is_braced, read_set
+from mathlib.authoring.equations.notation.sets import (
+    EMPTY,
+    OPERATIONS,
+    SYSTEMS,
+    InfiniteError,
+    Set,
+    as_set,
+    is_braced,
+    read_set,
+)
 from mathlib.authoring.equations.notation.symbols import Call, Name
 from mathlib.authoring.equations.read.parser import Parser, relates
 from mathlib.authoring.equations.read.tokens import Token
@@ -29,6 +38,7 @@ INSIDE = {
 }
 AROUND = {r"\supset": "⊃", r"\supseteq": "⊇", r"\supe": "⊇", r"\supsetneq": "⊋", r"\nsupseteq": "⊉"}
 SIGNS = {**INSIDE, **AROUND, **{sign: sign for sign in "⊂⊆⊊⊈⊃⊇⊋⊉"}}
+SIGNS_OF_A_SET = {",", r"\{", r"\mathbb", *EMPTY, *SYSTEMS, *OPERATIONS}
 TURNED = dict(zip("⊃⊇⊋⊉", "⊂⊆⊊⊈", strict=True))
 
 
@@ -111,6 +121,12 @@ class Inclusion(Relation):
         return ()
 
 
+def _may_be_a_set(p: Parser, tokens: list[Token]) -> bool:
+    """Most equations show no sign of one, and need not be read twice."""
+    has_sign = any(token.text in SIGNS_OF_A_SET for token in tokens)
+    return has_sign or any(symbol.is_set for symbol in p.source.table.symbols.values())
+
+
 def _are_sets(p: Parser, left: Node, tokens: list[Token]) -> bool:
     def is_set(node: Node) -> bool:
         name = node.function if isinstance(node, Call) else node
@@ -119,6 +135,8 @@ def _are_sets(p: Parser, left: Node, tokens: list[Token]) -> bool:
 
     if is_set(left.bare):
         return True
+    if not isinstance(left, Listed) and not _may_be_a_set(p, tokens):
+        return False
     try:
         right = p.quiet().read(tokens)
     except FormulaError:  # it is for another reader to say why

@@ -26,6 +26,7 @@ SYSTEMS = {
     **dict.fromkeys((r"\mathbb N", r"\N", r"\natnums"), "N"),
     **dict.fromkeys((r"\mathbb C", r"\Complex", r"\cnums"), "C"),
 }
+EMPTY = (r"\emptyset", r"\varnothing", r"\empty", "∅")
 UNSURE = "?"  # texts differ on whether zero belongs
 HALVES = {"+": r"\ge", r"\ge 0": r"\ge", "+ +": ">", "> 0": ">"}
 OPERATIONS = {r"\cup": "∪", "∪": "∪", r"\cap": "∩", "∩": "∩", r"\setminus": "∖", r"\backslash": "∖"}
@@ -179,7 +180,7 @@ def is_braced(node: Node) -> bool:
     )
 
 
-@opens(r"\emptyset", r"\varnothing", r"\empty", "∅")
+@opens(*EMPTY)
 def read_empty(p: Parser, _: str) -> Node:
     return Roster(())
 

@@ -80,7 +80,7 @@ def _best(tokens: list[Token], index: int, candidates: dict[Pattern, Symbol]) ->
     fits = {pattern: fit for pattern in candidates if (fit := _fit(pattern, scripts))}
     bracket = tokens[end].text if end < len(tokens) and tokens[end].text in ("(", "[") else ""
     last = closing(tokens, end) if bracket and any(pattern.places for pattern in fits) else end
-    cut = pieces(tokens[end + 1 : last])
+    cut = pieces(tokens[end + 1 : last]) if last > end else []
     scored: list[tuple[tuple[int, int, bool, int], Match]] = []
     for pattern, (score, parameters, rest) in fits.items():
         own = all(spelling(getattr(scripts, slot)) == getattr(pattern, slot) for slot in pattern.slots)
