@@ -21,6 +21,10 @@ PRELOADED_FONTS = ("KaTeX_Main-Regular", "KaTeX_Math-Italic")
 WIDGET_TAG = re.compile(r"""<[a-zA-Z][^<>]*\sdata-widget=["']?([\w-]+)[^<>]*""")
 
 
+def _widget_tags(html: str) -> Iterable[re.Match[str]]:
+    return WIDGET_TAG.finditer(html) if "data-widget=" in html else ()  # a page of formulas has many tags
+
+
 @dataclass(frozen=True)
 class Assets:
     """Paths start from FOLDER, except those of `files`."""
@@ -43,7 +47,11 @@ class Assets:
         def url(stem: str) -> str:
             return escape(root + next(path for path in self.files if path.startswith(f"{FOLDER}{stem}-")))
 
-        own = [n for n in dict.fromkeys(WIDGET_TAG.findall(html)) if n in self.widgets and n != EXAMPLE]
+        own = [
+            n
+            for n in dict.fromkeys(tag[1] for tag in _widget_tags(html))
+            if n in self.widgets and n != EXAMPLE
+        ]
         loads = {name: [f"widgets/{file}" for file in self.bundle.loads.get(name, ())] for name in own}
         styles = dict.fromkeys(file for files in loads.values() for file in files if file.endswith(".css"))
         data = [*reads, *(self.project / path for name in own for path in self.widgets[name].data)]
@@ -70,7 +78,7 @@ class Assets:
 
     def undeclared(self, html: str) -> list[str]:
         """Cards of ours that name no known widget. Other scripts may use `data-widget` as they like."""
-        names = {found[1] for found in WIDGET_TAG.finditer(html) if "ml-widget" in found[0]}
+        names = {found[1] for found in _widget_tags(html) if "ml-widget" in found[0]}
         return sorted(names - BUILT_IN - self.widgets.keys())
 
     def published(self) -> list[str]:
