@@ -233,7 +233,7 @@ def test_a_formula_as_text(checker, tex, text):
 
 
 def test_a_module_beside_the_pages_is_no_page(built):
-    assert sorted(built) == ["edited", "old", "replaced", "search", "site", "spaced"]
+    assert sorted(built) == ["edited", "linked", "old", "replaced", "search", "site", "spaced"]
     assert "help_out" not in built["search"]
 
 

@@ -162,7 +162,7 @@ def test_nothing_private_and_no_local_path_is_published(course):
         str(site.parent),
         sys.prefix,
         f"{Path.home()}/notes",
-        str(Path(__file__).parents[2]),
+        f"{Path(__file__).parents[2]}/",
     ):
         assert holding(site, text) == [], text
     assert "docs/shapes.py:1: UserWarning: careful" in (site / "index.html").read_text(encoding="utf-8")

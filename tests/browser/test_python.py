@@ -24,6 +24,11 @@ def url(build_site):
     )
 
 
+def pythons(page):
+    """The theme's search has a worker too."""
+    return [worker for worker in page.workers if "/workers/search." not in worker.url]
+
+
 @pytest.fixture
 def example(page, url, example_on):
     page.goto(url)
@@ -44,10 +49,10 @@ def test_an_endless_loop_can_be_stopped_and_also_stops_by_itself(page, example):
     example.run("6 * 7")
     assert example.values() == {"6 * 7": "42"}
     for _ in range(900):  # the stopped workers are gone, not still spinning
-        if (len(page.workers), len(page.frames)) == (1, 2):
+        if (len(pythons(page)), len(page.frames)) == (1, 2):
             break
         page.wait_for_timeout(100)
-    assert (len(page.workers), len(page.frames)) == (1, 2)
+    assert (len(pythons(page)), len(page.frames)) == (1, 2)
 
 
 def test_bad_code_ends_in_a_message_and_the_next_run_works(example):
@@ -171,7 +176,7 @@ def test_reader_code_reaches_no_network_cookie_or_storage(page, example, listene
         }
         return [self.origin, allowed];
     }"""
-    [worker] = page.workers
+    [worker] = pythons(page)
     assert worker.evaluate(attempts, address) == ["null", []]
     page.evaluate("(address) => fetch(address + '/from-the-page').then(() => {})", address)
     assert heard == ["/from-the-page"]

@@ -14,6 +14,7 @@ from mathlib.authoring import toolchain
 from mathlib.authoring.checker import Checker
 from mathlib.authoring.render.runtime_files import data_file, runtime_files
 from mathlib.authoring.runtime import imported_modules
+from mathlib.authoring.sandbox.example_flow import flow
 from mathlib.authoring.sandbox.standard_library import STANDARD_LIBRARY
 from mathlib.authoring.settings import find_pages, settings_for
 from mathlib.authoring.source import read_page
@@ -103,7 +104,8 @@ def test_an_example_shows_the_same_values_in_the_browser(ask, run, name):
     ],
 )
 def test_the_build_and_the_browser_run_a_block_alike(ask, run, code):
-    assert ask(code=code) == run(code)
+    built = run(code)["value"]
+    assert ask(code=code)["value"] == {**built, "flow": json.loads(json.dumps(flow(built)))}
 
 
 def test_the_comparison_sees_a_real_difference(ask, run):

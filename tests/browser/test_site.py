@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -80,7 +81,7 @@ def test_the_switch_shows_each_check_and_how_it_was_made(page, site_url):
     number.focus()
     expect(tip).to_contain_text("a is 0.579399431")
     page.locator(".ml-display").first.click()
-    expect(tip).to_contain_text(re.compile(r"Checked numerically at \d+ seeded points"))
+    expect(tip).to_contain_text(re.compile(r"Checked numerically at \d+ points, random and special"))
     page.keyboard.press("Escape")
     expect(tip).to_be_hidden()
 
@@ -189,16 +190,24 @@ def test_search_finds_the_right_page(page, site_url, word, address):
     expect(leading.and_(page.locator(f'[href*="{address}"]')).first).to_be_visible(timeout=10_000)
 
 
-@pytest.mark.parametrize(
-    ("address", "file"),
-    [
-        ("penguins/", DOCS.parent / "data/penguins.csv"),
-        ("notebooks/exploring-penguins/", DOCS / "notebooks/exploring-penguins.ipynb"),
-    ],
-)
-def test_downloads_are_served(page, site_url, address, file):
-    visit(page, site_url + address)
-    response = page.request.get(
-        page.locator(f'article a[href$="{file.name}"]').first.evaluate("(link) => link.href")
+def download(page, address, file):
+    visit(page, address)
+    link = page.locator(f'article a[href$="{file.name}"]').first
+    return page.request.get(link.evaluate("(link) => link.href")).body()
+
+
+def test_the_table_is_served_as_it_is(page, site_url):
+    file = DOCS.parent / "data/penguins.csv"
+    assert download(page, f"{site_url}penguins/", file) == file.read_bytes()
+
+
+def test_a_notebook_is_served_with_its_code_and_outputs_and_no_marks(page, site_url):
+    file = DOCS / "notebooks/exploring-penguins.ipynb"
+    text = download(page, f"{site_url}notebooks/exploring-penguins/", file).decode()
+    served, source = (
+        [cell for cell in nbformat.reads(book, 4).cells if cell.cell_type == "code"]
+        for book in (text, file.read_text(encoding="utf-8"))
     )
-    assert response.body() == file.read_bytes()
+    assert [cell.source for cell in served] == [cell.source for cell in source]
+    assert any(cell.outputs for cell in served)
+    assert "<!--=" not in text
