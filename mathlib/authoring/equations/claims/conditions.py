@@ -18,9 +18,9 @@ from mathlib.authoring.equations.notation.matrices import Entry, symbol_of
 from mathlib.authoring.equations.notation.sets import Membership, Range, Roster
 from mathlib.authoring.equations.symbols import Table
 from mathlib.authoring.equations.values.arrays import lift, lower, rearranged
-from mathlib.authoring.equations.values.estimate import Value, largest
+from mathlib.authoring.equations.values.estimate import Array, Value, largest
 from mathlib.authoring.equations.values.points import Point
-from mathlib.authoring.equations.values.search import Array, Coordinate, coordinates, moved, solve
+from mathlib.authoring.equations.values.search import Coordinate, coordinates, moved, solve
 from mathlib.authoring.equations.values.slopes import places
 
 MOST_ALTERNATIVES = 64

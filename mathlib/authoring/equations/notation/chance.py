@@ -22,6 +22,7 @@ from mathlib.authoring.equations.values.domains import RANDOM_DOMAINS
 from mathlib.authoring.equations.values.estimate import (
     EPSILON,
     SAFETY,
+    Array,
     Value,
     divide,
     rounded,
@@ -30,7 +31,6 @@ from mathlib.authoring.equations.values.estimate import (
 )
 from mathlib.authoring.equations.values.means import Mean
 from mathlib.authoring.equations.values.points import Point
-from mathlib.authoring.equations.values.scores import Array
 
 SPELLINGS = {
     "mean": r"\mathbb~E \mathbf~E \mathsf~E \text{E} E",

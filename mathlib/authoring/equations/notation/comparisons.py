@@ -20,7 +20,6 @@ from mathlib.authoring.equations.values.points import Point
 EQUALS = ("=", r"\approx")
 STRICT = ("<", ">", r"\ne")
 OPPOSITE = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}
-NEGATION = {"=": r"\ne", r"\ne": "=", "<": r"\ge", ">": r"\le", r"\le": ">", r"\ge": "<"}
 WORDS = {"=": "differ", r"\approx": "are not that close", r"\ne": "are equal"}
 MOST_NOISE = 1e-4  # of the sides, or of 1 if they are smaller. Past it nothing could be judged anyway
 

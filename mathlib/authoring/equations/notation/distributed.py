@@ -16,13 +16,12 @@ from mathlib.authoring.equations.read.parser import SUBJECT, Parser, opens, rela
 from mathlib.authoring.equations.read.tokens import Token
 from mathlib.authoring.equations.symbols import Table
 from mathlib.authoring.equations.values.domains import RANDOM_DOMAINS, Domain, Random
-from mathlib.authoring.equations.values.estimate import EPSILON, SAFETY, Real, Value
+from mathlib.authoring.equations.values.estimate import EPSILON, SAFETY, Array, Real, Value
 from mathlib.authoring.equations.values.joint import Variable, law_of
 from mathlib.authoring.equations.values.laws import Discrete
 from mathlib.authoring.equations.values.means import Averager, Change, Mean, NotExactError
 from mathlib.authoring.equations.values.points import Point
 from mathlib.authoring.equations.values.readings import Quantity
-from mathlib.authoring.equations.values.scores import Array
 
 MAX_ENTRIES = 20
 COARSEST = 0.02  # of a chance. A sample that is less precise at every point has judged nothing

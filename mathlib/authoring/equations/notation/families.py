@@ -16,12 +16,11 @@ from mathlib.authoring.equations.read.tokens import Token, outermost
 from mathlib.authoring.equations.symbols import Table
 from mathlib.authoring.equations.values import arrays, domains
 from mathlib.authoring.equations.values.domains import RANDOM_DOMAINS, Domain, Random
-from mathlib.authoring.equations.values.estimate import EPSILON, Value, rounded
+from mathlib.authoring.equations.values.estimate import EPSILON, Array, Value, rounded
 from mathlib.authoring.equations.values.joint import law_of
 from mathlib.authoring.equations.values.laws import Density, Normal, is_distribution
 from mathlib.authoring.equations.values.points import Point
 from mathlib.authoring.equations.values.readings import Reader, Simply
-from mathlib.authoring.equations.values.scores import Array
 
 
 def _normal(mean: Any, variance: Any) -> Domain:

@@ -33,9 +33,9 @@ from mathlib.authoring.equations.read.tokens import Token, commas, outermost, sp
 from mathlib.authoring.equations.symbols import Table
 from mathlib.authoring.equations.values import arrays
 from mathlib.authoring.equations.values.domains import Simplex
-from mathlib.authoring.equations.values.estimate import Value, difference, negative
+from mathlib.authoring.equations.values.estimate import Array, Value, difference, negative
 from mathlib.authoring.equations.values.extremes import Least, least_in_box, least_on_line
-from mathlib.authoring.equations.values.limits import Array, NoLimitError
+from mathlib.authoring.equations.values.limits import NoLimitError
 from mathlib.authoring.equations.values.points import Point
 
 MOST_WORK = 300_000

@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from mathlib.authoring.equations.values.estimate import Array
 from mathlib.authoring.equations.values.laws import Rule
-from mathlib.authoring.equations.values.scores import Array, Rows
+from mathlib.authoring.equations.values.scores import Rows
 
 MAX_DEGREE = 9
 MAX_NODES = 20_000

@@ -22,6 +22,7 @@ MAX_BITS = 100_000  # of a whole number
 MAX_RATIO_BITS = 2000  # past this a denominator costs more than its exactness is worth
 Exact = int | Fraction
 Real = Any  # a float, or an array of floats
+Array = np.ndarray[Any, Any]
 
 
 @dataclass(slots=True, eq=False)

@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
-from mathlib.authoring.equations.values.estimate import EPSILON, SAFETY, Value, difference, rounded
+from mathlib.authoring.equations.values.estimate import EPSILON, SAFETY, Array, Value, difference, rounded
 from mathlib.authoring.equations.values.limits import (
     TOLERANCE,
-    Array,
     Curve,
     NoLimitError,
     TurnsError,

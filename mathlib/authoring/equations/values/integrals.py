@@ -16,10 +16,9 @@ import numpy as np
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.values.arrays import show
 from mathlib.authoring.equations.values.chebyshev import AREAS, DEGREE, LAST, NODES, TO_COEFFICIENTS
-from mathlib.authoring.equations.values.estimate import EPSILON, Value, add, largest, negative, rounded
+from mathlib.authoring.equations.values.estimate import EPSILON, Array, Value, add, largest, negative, rounded
 from mathlib.authoring.equations.values.limits import (
     TOLERANCE,
-    Array,
     Curve,
     NoLimitError,
     growth,

@@ -9,9 +9,9 @@ import numpy as np
 
 from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
 from mathlib.authoring.equations.values.domains import Domain, Random
+from mathlib.authoring.equations.values.estimate import Array
 from mathlib.authoring.equations.values.laws import Discrete, Law, Outcome
 from mathlib.authoring.equations.values.points import Point
-from mathlib.authoring.equations.values.scores import Array
 
 Columns = dict[str, Array]  # each variable's value at each of many outcomes
 

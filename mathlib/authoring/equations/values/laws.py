@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mathlib.authoring.equations.errors import FormulaError
-from mathlib.authoring.equations.values.scores import Array, Rows, bell, integrate
+from mathlib.authoring.equations.values.estimate import Array
+from mathlib.authoring.equations.values.scores import Rows, bell, integrate
 
 TRUSTED_SCORE = 20  # farther out, some of SciPy's quantile functions level off
 NEGLIGIBLE = 1e-32  # a chance at which an endless list of outcomes is cut off

@@ -8,7 +8,6 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from mathlib.authoring.equations.values.arrays import lift, multiply, show
 from mathlib.authoring.equations.values.estimate import (
     EPSILON,
     SAFETY,
+    Array,
     Value,
     add,
     are_equal,
@@ -37,7 +37,6 @@ CODE_WHOLE_DEPTH = 14
 CODE_NOISE = 1e-3
 MOST_WORK = 5000  # for one ladder
 OFFSETS = (math.sqrt(0.5), 1 / math.log(7))  # irrational, so that no ladder keeps in step with a wave
-Array = np.ndarray[Any, Any]
 
 
 class NoLimitError(FormulaError):

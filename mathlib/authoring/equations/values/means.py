@@ -15,7 +15,7 @@ import numpy as np
 from mathlib.authoring.equations.errors import FormulaError
 from mathlib.authoring.equations.values import cubature, sampling
 from mathlib.authoring.equations.values.domains import Random
-from mathlib.authoring.equations.values.estimate import EPSILON, SAFETY, Value
+from mathlib.authoring.equations.values.estimate import EPSILON, SAFETY, Array, Value
 from mathlib.authoring.equations.values.joint import Columns, Joint, Variable, count_of, listed, typical
 from mathlib.authoring.equations.values.laws import NEGLIGIBLE, Continuous, Density, Drawn, Normal, Uniform
 from mathlib.authoring.equations.values.points import MAX_TERMS, Point
@@ -27,7 +27,7 @@ from mathlib.authoring.equations.values.readings import (
     Simply,
     TooCostlyError,
 )
-from mathlib.authoring.equations.values.scores import COARSE, FINE, TAILS, UNDEFINED, Array, Rows, integrate
+from mathlib.authoring.equations.values.scores import COARSE, FINE, TAILS, UNDEFINED, Rows, integrate
 
 MOST_MIXED = 200  # outcomes that are listed, where each needs an integral or a sample
 DRAWS = {"batched": 2**16, "first": 2**15, "later": 2**12}

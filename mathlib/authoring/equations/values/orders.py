@@ -3,8 +3,8 @@
 import numpy as np
 
 from mathlib.authoring.equations.errors import FormulaError
-from mathlib.authoring.equations.values.estimate import SAFETY
-from mathlib.authoring.equations.values.limits import Array, Run, TurnsError, stacked
+from mathlib.authoring.equations.values.estimate import SAFETY, Array
+from mathlib.authoring.equations.values.limits import Run, TurnsError, stacked
 
 KNOWN = (1e-3, 1e-2, 3e-2)  # a ratio counts while it is known to the first share that leaves enough rungs
 LEAST_RUNGS = 5

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mathlib.authoring.equations.errors import NO_VALUE, FormulaError
-from mathlib.authoring.equations.values.estimate import EPSILON, Real, Value
+from mathlib.authoring.equations.values.estimate import EPSILON, Array, Real, Value
 from mathlib.authoring.equations.values.points import Point
-from mathlib.authoring.equations.values.scores import Array, Rows
+from mathlib.authoring.equations.values.scores import Rows
 
 CHUNK = 2**14
 MAX_WORK = 500_000

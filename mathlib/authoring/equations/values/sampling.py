@@ -5,7 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from mathlib.authoring.equations.errors import FormulaError
-from mathlib.authoring.equations.values.scores import UNDEFINED, Array, Rows
+from mathlib.authoring.equations.values.estimate import Array
+from mathlib.authoring.equations.values.scores import UNDEFINED, Rows
 
 GROUPS = 16  # each an evenly spread sample of its own, so that their means show the error
 MAX_DIMENSION = 2000

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-Array = np.ndarray[Any, Any]
+from mathlib.authoring.equations.values.estimate import Array
+
 ORDER = 16
 PIECES = 4
 NARROWEST = 1e-13

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from mathlib.authoring.equations.errors import NO_VALUE
+from mathlib.authoring.equations.values.estimate import Array
 from mathlib.authoring.equations.values.points import Point
 
 RESOLUTION = 1e-9  # of a search, as a share of the domain's width
 MOST_UNKNOWNS = 200
 NEWTON_STEPS = 60
-Array = np.ndarray[Any, Any]
 
 
 @dataclass(frozen=True)

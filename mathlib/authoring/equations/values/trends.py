@@ -9,8 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mathlib.authoring.equations.values.estimate import EPSILON, SAFETY, Value
-from mathlib.authoring.equations.values.scores import Array
+from mathlib.authoring.equations.values.estimate import EPSILON, SAFETY, Array, Value
 
 BENDS = 3  # that must agree at the end of a ladder
 KEEPS = 0.9  # the share of a bend that is left at the next rung, unless it fades
